@@ -1,0 +1,80 @@
+// Package names matches the names that people type against the names that exist.
+package names
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Fold returns a key shared by names that differ only in case, width, Unicode normalisation or spacing.
+func Fold(name string) string {
+	return strings.Join(strings.Fields(cases.Fold().String(norm.NFKC.String(name))), " ")
+}
+
+// Find returns the index of name in known: its exact spelling, else the only one that folds alike, else -1.
+func Find(name string, known []string) int {
+	if i := slices.Index(known, name); i >= 0 {
+		return i
+	}
+	key, found := Fold(name), -1
+	for i, candidate := range known {
+		if Fold(candidate) == key {
+			if found >= 0 {
+				return -1
+			}
+			found = i
+		}
+	}
+	return found
+}
+
+// Suggest returns a hint for a name that is not in known: the nearest ones, else what there is.
+func Suggest(name string, known []string) string {
+	key := Fold(name)
+	length := utf8.RuneCountInString(key)
+	var nearest []string
+	best := min(max(1, (length+1)/3), length-1)
+	for _, candidate := range known {
+		folded := Fold(candidate)
+		distance := levenshtein.ComputeDistance(key, folded)
+		if length > 1 && strings.Contains(folded, key) {
+			distance = min(distance, 1)
+		}
+		if distance < best {
+			best, nearest = distance, nil
+		}
+		if distance == best {
+			nearest = append(nearest, candidate)
+		}
+	}
+	switch {
+	case len(nearest) > 0:
+		return "did you mean " + strings.Join(quote(nearest[:min(len(nearest), 3)]), " or ") + "?"
+	case len(known) == 0:
+		return "there is none to choose from"
+	}
+	return "choose from " + List(known)
+}
+
+// List quotes names for a message, cutting a long list short.
+func List(all []string) string {
+	const most = 20
+	if len(all) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(quote(all[:most]), ", "), len(all)-most)
+	}
+	return strings.Join(quote(all), ", ")
+}
+
+func quote(all []string) []string {
+	quoted := make([]string, len(all))
+	for i, name := range all {
+		quoted[i] = fmt.Sprintf("%q", name)
+	}
+	return quoted
+}
