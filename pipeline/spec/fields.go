@@ -1,0 +1,74 @@
+package spec
+
+import (
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// field is one key of a struct type, as its tags define it.
+type field struct {
+	key      string
+	index    []int
+	typ      reflect.Type
+	required bool
+	short    bool
+	doc      string
+	rules
+}
+
+// rules restrict the scalars under a key.
+type rules struct {
+	enum   []string
+	bounds *bounds
+}
+
+type bounds struct {
+	low, high float64
+	open      bool
+}
+
+func (b *bounds) hold(v float64) bool {
+	if b.open {
+		return b.low < v && v < b.high
+	}
+	return b.low <= v && v <= b.high
+}
+
+func fieldsOf(t reflect.Type) []field {
+	var fields []field
+	for _, f := range reflect.VisibleFields(t) {
+		tag, ok := f.Tag.Lookup("key")
+		if !ok {
+			continue
+		}
+		parts := strings.Split(tag, ",")
+		one := field{
+			key: parts[0], index: f.Index, typ: f.Type, doc: f.Tag.Get("doc"),
+			required: slices.Contains(parts[1:], "required"),
+			short:    slices.Contains(parts[1:], "short") || slices.Contains(parts[1:], "bare"),
+		}
+		if enum := f.Tag.Get("enum"); enum != "" {
+			one.enum = strings.Split(enum, ",")
+		}
+		if interval := f.Tag.Get("range"); interval != "" {
+			low, high, _ := strings.Cut(interval[1:len(interval)-1], ",")
+			one.bounds = &bounds{open: interval[0] == '('}
+			one.bounds.low, _ = strconv.ParseFloat(low, 64)
+			one.bounds.high, _ = strconv.ParseFloat(high, 64)
+		}
+		fields = append(fields, one)
+	}
+	return fields
+}
+
+func keysOf(fields []field) []string {
+	var keys []string
+	for _, f := range fields {
+		if f.key != "" {
+			keys = append(keys, f.key)
+		}
+	}
+	return keys
+}

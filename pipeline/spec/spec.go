@@ -1,0 +1,115 @@
+// Package spec reads a YAML spec strictly, keeping the place of every value for error messages.
+//
+// The struct types are the definition of the language: their tags drive both the decoder and the
+// JSON Schema. A field's `key` tag is its name, followed by "required", "short" (a value that is
+// not a mapping stands for this key alone) or "bare" (as short, with no long form); `enum` and
+// `range` restrict its value and `doc` describes it.
+package spec
+
+import "slices"
+
+// Spec is one report's recipe.
+type Spec struct {
+	Place
+	// Path is the spec's file.
+	Path string
+	// Faults are the keys and values that did not decode. The rest of the spec is still there, so
+	// that one run can report these together with unknown columns and bad references.
+	Faults []error
+
+	Title  Text       `key:"title" doc:"The report's title."`
+	Author Text       `key:"author" doc:"Printed under the title."`
+	Date   Text       `key:"date" doc:"Printed under the title, as written."`
+	Lang   Text       `key:"lang" enum:"en,ja" doc:"The language of headings, prose and captions. Default: en."`
+	Paper  Text       `key:"paper" enum:"a4,letter" doc:"The PDF's page size. Default: a4."`
+	Digits Value[int] `key:"digits" range:"[2,15]" doc:"Significant digits in prose and tables. Default: 3."`
+	Seed   Value[int] `key:"seed" doc:"Fixes every random draw. Default: 1."`
+	Fonts  []Text     `key:"fonts" doc:"TrueType files for characters that the built-in faces lack."`
+	Params Map[Free]  `key:"params" doc:"Constants that expressions read as params.NAME."`
+	Each   *Each      `key:"each" doc:"Build one report for each value of a column, row of a roster or number."`
+	Data   *Data      `key:"data,required" doc:"Where the rows come from and how they are prepared."`
+	Stages []Stage    `key:"stages,required" doc:"The steps of the report, in order."`
+}
+
+// Each lists a spec's variants.
+type Each struct {
+	Place
+	Column   Text       `key:"column" doc:"One report for each value of this column, on its rows only."`
+	File     Text       `key:"file" doc:"A roster: one report for each row, whose cells become params."`
+	ID       Text       `key:"id" doc:"The roster's column that names each report."`
+	Encoding Text       `key:"encoding" doc:"The roster's encoding. Default: UTF-8, or what a byte-order mark says."`
+	Count    Value[int] `key:"count" range:"[1,100000]" doc:"This many numbered reports."`
+}
+
+// Data describes the table.
+type Data struct {
+	Place
+	File    Text       `key:"file" doc:"Delimited text (also .gz), .xlsx or .parquet, relative to the spec."`
+	Rows    Value[int] `key:"rows" range:"[1,100000000]" doc:"Start from this many empty rows, for derive to fill."`
+	Moments *Moments   `key:"moments" doc:"Start from n, means and covariances in place of rows."`
+
+	Encoding  Text         `key:"encoding" doc:"A WHATWG label such as shift_jis. Default: UTF-8, or what a byte-order mark says."`
+	Sheet     Text         `key:"sheet" doc:"The workbook's sheet."`
+	Header    []Value[int] `key:"header" range:"[0,10000]" doc:"The header's line, or its first and last lines; 0 if there is none."`
+	Footer    Value[int]   `key:"footer" range:"[0,10000]" doc:"How many rows at the end are not data."`
+	Delimiter Text         `key:"delimiter" doc:"The character between cells."`
+	Decimal   Text         `key:"decimal" doc:"The decimal mark: a point or a comma."`
+	Dates     Text         `key:"dates" enum:"dmy,mdy,ymd" doc:"The order of day, month and year."`
+	Missing   []Text       `key:"missing" doc:"More spellings of a missing cell."`
+
+	Columns Map[Column] `key:"columns" doc:"Names, units, types and levels, by column."`
+	Label   Text        `key:"label" doc:"The column that names rows."`
+	Source  Text        `key:"source" doc:"A credit printed in the report."`
+	Handout []Text      `key:"handout" doc:"The columns of a handout's data.csv. Default: those that stages use."`
+	Derive  Map[Text]   `key:"derive" doc:"New columns, in order, each an expression."`
+	Where   Text        `key:"where" doc:"Keep the rows where this expression holds."`
+	Sample  Value[int]  `key:"sample" range:"[1,100000000]" doc:"Keep this many rows, drawn at random."`
+}
+
+// Column describes one column.
+type Column struct {
+	Place
+	From   Text   `key:"from" doc:"Its name in the file."`
+	Unit   Text   `key:"unit" doc:"Printed on axes and in prose."`
+	Type   Text   `key:"type" enum:"number,text,date" doc:"Text makes a column of numbers categorical."`
+	Levels []Text `key:"levels" doc:"Its categories in order; the first is the reference."`
+}
+
+// Moments summarises rows that are not at hand.
+type Moments struct {
+	Place
+	N       Value[int]          `key:"n,required" range:"[2,1e15]" doc:"The number of rows."`
+	Divisor Text                `key:"divisor" enum:"n-1,n" doc:"The divisor that cov or sd used. Default: n-1."`
+	Mean    Map[Value[float64]] `key:"mean,required" doc:"Each variable's mean. Matrices follow this order."`
+	Cov     [][]Value[float64]  `key:"cov" doc:"The covariance matrix."`
+	SD      Numbers             `key:"sd" doc:"Each variable's standard deviation, with cor in place of cov."`
+	Cor     [][]Value[float64]  `key:"cor" range:"[-1,1]" doc:"The correlation matrix."`
+}
+
+// HasQuestions reports whether the spec makes handouts.
+func (s *Spec) HasQuestions() bool {
+	return slices.ContainsFunc(s.Stages, func(stage Stage) bool { return stage.Kind == "question" })
+}
+
+// Inputs lists the spec and the files that its keys name.
+func (s *Spec) Inputs() []string {
+	files := slices.Clone(s.Fonts)
+	if s.Data != nil {
+		files = append(files, s.Data.File)
+	}
+	if s.Each != nil {
+		files = append(files, s.Each.File)
+	}
+	for _, stage := range s.Stages {
+		if predict, ok := stage.Options.(*Predict); ok {
+			files = append(files, predict.File)
+		}
+	}
+	paths := []string{s.Path}
+	for _, file := range files {
+		if file.Given() {
+			paths = append(paths, file.Resolve(file.Value))
+		}
+	}
+	return paths
+}

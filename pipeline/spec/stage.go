@@ -1,0 +1,153 @@
+package spec
+
+import "reflect"
+
+// Stage is one step of a report.
+type Stage struct {
+	Place
+	Kind    string
+	Options Options
+}
+
+// Options is a pointer to one of the stage types below.
+type Options interface{ Shared() *Common }
+
+type stageKind struct {
+	name    string
+	options reflect.Type
+	doc     string
+}
+
+var stageKinds = []stageKind{
+	{"describe", reflect.TypeFor[Describe](), "Summaries, covariances and correlations."},
+	{"fit", reflect.TypeFor[Fit](), "A linear model, by least squares or Bayes."},
+	{"select", reflect.TypeFor[Select](), "Choose among a model's terms and refit it."},
+	{"compare", reflect.TypeFor[Compare](), "Models side by side."},
+	{"diagnose", reflect.TypeFor[Diagnose](), "Check a model's assumptions."},
+	{"predict", reflect.TypeFor[Predict](), "The mean response and a new observation at given points."},
+	{"text", reflect.TypeFor[Prose](), "Your own Markdown, with $maths$ and {{ expressions }}."},
+	{"question", reflect.TypeFor[Question](), "A homework question and its answer."},
+	{"check", reflect.TypeFor[Check](), "Expressions that must hold."},
+}
+
+// Common holds the options that every stage takes.
+type Common struct {
+	Place
+	ID    Text `key:"id" doc:"The name that later stages and results.json use. Default: the kind, then fit2 and so on."`
+	Title Text `key:"title" doc:"The section's heading."`
+}
+
+// Shared returns the options that every stage takes.
+func (c *Common) Shared() *Common { return c }
+
+// Describe summarises columns.
+type Describe struct {
+	Common
+	Columns []Text `key:"columns" doc:"Default: every numeric column."`
+	Where   Text   `key:"where" doc:"Use only the rows where this expression holds."`
+	Divisor Text   `key:"divisor" enum:"n-1,n" doc:"The divisor of variances and covariances. Default: n-1."`
+}
+
+// Fit fits a model.
+type Fit struct {
+	Common
+	Formula Text           `key:"formula,required,short" doc:"The model, as in R: y ~ x + log(z) + g."`
+	Where   Text           `key:"where" doc:"Use only the rows where this expression holds."`
+	Level   Value[float64] `key:"level" range:"(0,1)" doc:"The level of intervals. Default: 0.95."`
+	Weights Text           `key:"weights" doc:"A column of precision weights."`
+	Worked  Value[bool]    `key:"worked" doc:"Print the solution step by step."`
+	Method  Text           `key:"method" enum:"ols,bayes" doc:"Least squares or Bayes. Default: ols."`
+	SE      *SE            `key:"se" doc:"ols: classical, hc0 to hc3, {cluster: COLUMN} or {hac: LAGS}."`
+
+	MCMC       *MCMC            `key:"mcmc" doc:"bayes: sample by Markov chains; {} takes the default sizes."`
+	Draws      Value[int]       `key:"draws" range:"[100,10000000]" doc:"bayes: independent draws for R² and quantities. Default: 100000."`
+	Quantiles  []Value[float64] `key:"quantiles" range:"(0,100)" doc:"bayes: the table's points, in percent, or as probabilities if all are below 1."`
+	WAIC       Text             `key:"waic" enum:"pointwise,joint" doc:"bayes: the form of WAIC that the report uses. Default: pointwise."`
+	Errors     Text             `key:"errors" doc:"bayes: normal (default) or student_t(DF)."`
+	Quantities Map[Text]        `key:"quantities" doc:"bayes: named expressions of one draw's coef, std, sigma and r2."`
+	Prior      *Prior           `key:"prior" doc:"bayes: the priors. Default: flat."`
+}
+
+// SE chooses the standard errors.
+type SE struct {
+	Place
+	Kind    Text       `key:",bare" enum:"classical,hc0,hc1,hc2,hc3"`
+	Cluster Text       `key:"cluster" doc:"The column whose values name the clusters."`
+	HAC     Value[int] `key:"hac" range:"[0,100000]" doc:"The number of Newey–West lags."`
+}
+
+// MCMC sizes the chains.
+type MCMC struct {
+	Place
+	Chains     Value[int] `key:"chains" range:"[1,64]" doc:"Default: 4."`
+	Iterations Value[int] `key:"iterations" range:"[10,10000000]" doc:"Of each chain, warm-up included. Default: 26000."`
+	Warmup     Value[int] `key:"warmup" range:"[0,10000000]" doc:"Discarded from each chain. Default: 1000."`
+}
+
+// Prior holds priors as written.
+type Prior struct {
+	Place
+	Intercept Text      `key:"intercept" doc:"flat or normal(MEAN, SD)."`
+	Slopes    Text      `key:"slopes" doc:"flat or normal(MEAN, SD), for every other coefficient."`
+	Terms     Map[Text] `key:"terms" doc:"flat or normal(MEAN, SD), by term or coefficient."`
+	Sigma     Text      `key:"sigma" doc:"flat, jeffreys, half_normal(S), half_cauchy(S) or exponential(RATE)."`
+}
+
+// Select chooses among a model's terms.
+type Select struct {
+	Common
+	From       Text           `key:"from" doc:"The model to start from. Default: the latest."`
+	By         Text           `key:"by,required" enum:"interval,p,aic,bic,waic,loo" doc:"The criterion."`
+	Search     Text           `key:"search" enum:"backward,forward,both,all" doc:"Default: backward."`
+	Keep       []Text         `key:"keep" doc:"Terms that always stay."`
+	Confidence Value[float64] `key:"confidence" range:"(0.5,1)" doc:"interval: how sure a term's sign must be. Default: 0.95."`
+	Alpha      Value[float64] `key:"alpha" range:"(0,1)" doc:"p: the significance level. Default: 0.05."`
+	Quantities Map[Text]      `key:"quantities" doc:"bayes: more quantities for the chosen model."`
+}
+
+// Compare sets models side by side.
+type Compare struct {
+	Common
+	Models []Text `key:"models" doc:"Their ids. Default: every earlier model."`
+}
+
+// Diagnose checks a model.
+type Diagnose struct {
+	Common
+	Model Text `key:"model" doc:"Default: the latest model."`
+}
+
+// Predict applies a model to new points.
+type Predict struct {
+	Common
+	Model    Text           `key:"model" doc:"Default: the latest model."`
+	At       []Point        `key:"at" doc:"The points, each a value for every predictor."`
+	File     Text           `key:"file" doc:"A table of points, relative to the spec."`
+	Encoding Text           `key:"encoding" doc:"The file's encoding. Default: UTF-8, or what a byte-order mark says."`
+	Level    Value[float64] `key:"level" range:"(0,1)" doc:"The level of intervals. Default: the model's."`
+}
+
+// Point gives predictors their values.
+type Point = Map[Text]
+
+// Prose is the author's own text.
+type Prose struct {
+	Common
+	Body Text `key:"body,required,short" doc:"Markdown, with $maths$ and {{ expressions }}."`
+}
+
+// Question is a homework question.
+type Question struct {
+	Common
+	Ask       Text           `key:"ask,required" doc:"The question, in Markdown."`
+	Answer    Text           `key:"answer" doc:"The explanation for the key, in Markdown."`
+	Value     Text           `key:"value" doc:"An expression for the numeric answer."`
+	Tolerance Value[float64] `key:"tolerance" range:"[0,1e300]" doc:"How far off an answer may be. Default: 1% of the value."`
+	Points    Value[float64] `key:"points" range:"[0,10000]" doc:"Default: 1."`
+}
+
+// Check lists conditions.
+type Check struct {
+	Common
+	That []Text `key:"that,required,short" doc:"Expressions that must hold."`
+}

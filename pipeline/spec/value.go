@@ -1,0 +1,149 @@
+package spec
+
+import (
+	"errors"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/reportgen/reportgen/internal/diag"
+)
+
+// source is the text that nodes were parsed from: a spec, or one command-line override.
+type source struct {
+	name  string
+	dir   string
+	lines []string
+}
+
+func (s *source) pos(line, column int) diag.Pos {
+	pos := diag.Pos{File: s.name, Line: line, Column: column}
+	if line >= 1 && line <= len(s.lines) {
+		pos.Source = s.lines[line-1]
+	}
+	return pos
+}
+
+// Place is where a value was written. The zero Place belongs to a key that was left out.
+type Place struct {
+	source *source
+	node   *yaml.Node
+	broken bool
+}
+
+func (p *Place) place() *Place { return p }
+
+// Given reports whether the spec has the key.
+func (p Place) Given() bool { return p.node != nil }
+
+// Broken reports whether something in the mapping here is among the spec's Faults.
+func (p Place) Broken() bool { return p.broken }
+
+// Resolve returns a path written here as a path to open.
+func (p Place) Resolve(path string) string {
+	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(p.source.dir, path)
+}
+
+// Errorf returns an error that points here.
+func (p Place) Errorf(format string, args ...any) *diag.Error {
+	return p.source.pos(p.node.Line, p.node.Column).Errorf(format, args...)
+}
+
+// Locate gives every error in err that has no place this one. A diag.Inline points into the string here.
+func (p Place) Locate(err error) error {
+	all := diag.Flatten(err)
+	for i, one := range all {
+		located, isLocated := errors.AsType[*diag.Error](one)
+		inline, isInline := errors.AsType[*diag.Inline](one)
+		switch {
+		case isLocated && located.Pos.File != "":
+		case isLocated:
+			all[i] = p.Errorf("%s", located.Message).WithHint("%s", located.Hint)
+		case isInline:
+			all[i] = p.inside(inline.Offset).Errorf("%s", inline.Message).WithHint("%s", inline.Hint)
+		default:
+			all[i] = p.Errorf("%v", one)
+		}
+	}
+	return errors.Join(all...)
+}
+
+// inside finds the byte at offset of the string here. Quoting, folding and indenting only add
+// characters or change white space, so the string's visible characters appear in order in the source.
+func (p Place) inside(offset int) diag.Pos {
+	line, column := p.node.Line, p.node.Column-1
+	found := p.source.pos(line, column+1)
+	if p.node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
+		line, column = line+1, 0
+	} else if p.node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 {
+		column++
+	}
+	runes := []rune(p.source.pos(line, 0).Source)
+	for i, r := range p.node.Value {
+		if unicode.IsSpace(r) {
+			continue
+		}
+		for ; column >= len(runes) || runes[column] != r; column++ {
+			if line > len(p.source.lines) {
+				return found
+			}
+			if column >= len(runes) {
+				line, column = line+1, -1
+				runes = []rune(p.source.pos(line, 0).Source)
+			}
+		}
+		column++
+		if i >= offset {
+			return p.source.pos(line, column)
+		}
+	}
+	return p.source.pos(line, column+1)
+}
+
+// Value is a scalar and its place.
+type Value[T string | int | float64 | bool] struct {
+	Place
+	Value T
+}
+
+// Text is a string, exactly as written.
+type Text = Value[string]
+
+// Or returns the value, or fallback if the key was left out.
+func (v Value[T]) Or(fallback T) T {
+	if v.Given() {
+		return v.Value
+	}
+	return fallback
+}
+
+// Values returns the values without their places.
+func Values[T string | int | float64 | bool](all []Value[T]) []T {
+	var values []T
+	for _, v := range all {
+		values = append(values, v.Value)
+	}
+	return values
+}
+
+// Map is a mapping with the author's own keys, in the order written.
+type Map[T any] struct {
+	Place
+	Keys   []Text
+	Values []T
+}
+
+// Numbers holds a number for each variable: by name, or as a list without keys.
+type Numbers Map[Value[float64]]
+
+// Free is a value of the author's choosing, as a tree value.
+type Free struct {
+	Place
+	Value any
+}
