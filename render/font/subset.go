@@ -1,0 +1,116 @@
+package font
+
+import (
+	"encoding/binary"
+	"slices"
+)
+
+var be = binary.BigEndian
+
+// Flags of a composite glyph's components.
+const (
+	wordArguments   = 0x001
+	hasScale        = 0x008
+	moreComponents  = 0x020
+	hasXYScale      = 0x040
+	hasMatrix       = 0x080
+	hasInstructions = 0x100
+)
+
+// AppendSubset appends a TrueType font whose glyph i is the face's glyph ids[i]. It has no hints and
+// only the tables that a PDF needs. By convention ids[0] is 0, the glyph for missing characters.
+func (f *Face) AppendSubset(dst []byte, ids []uint16) []byte {
+	const tables, directorySize = 6, 12 + 16*6
+	start := len(dst)
+	dst = append(dst, 0, 1, 0, 0, 0, tables, 0, 64, 0, 2, 0, 32)
+	dst = append(dst, make([]byte, directorySize-12)...)
+	entry, tableStart := start+12, len(dst)
+	endTable := func(tag string) {
+		length := len(dst) - tableStart
+		dst = append(dst, make([]byte, -length&3)...)
+		copy(dst[entry:], tag)
+		be.PutUint32(dst[entry+4:], checksum(dst[tableStart:]))
+		be.PutUint32(dst[entry+8:], uint32(tableStart-start))
+		be.PutUint32(dst[entry+12:], uint32(length))
+		entry, tableStart = entry+16, len(dst)
+	}
+
+	ids = slices.Clone(ids)
+	parts := map[uint16]uint16{}
+	renumber := func(id uint16) uint16 {
+		if _, ok := parts[id]; !ok {
+			parts[id] = uint16(len(ids))
+			ids = append(ids, id)
+		}
+		return parts[id]
+	}
+	loca := make([]byte, 4, 4*len(ids)+4)
+	for i := 0; i < len(ids); i++ { // the parts of composite glyphs lengthen ids
+		dst = appendOutline(dst, f.outline(ids[i]), renumber)
+		dst = append(dst, make([]byte, (tableStart-len(dst))&1)...)
+		loca = be.AppendUint32(loca, uint32(len(dst)-tableStart))
+	}
+	endTable("glyf")
+
+	head := tableStart
+	dst = append(dst, f.head...)
+	be.PutUint32(dst[head+8:], 0)
+	be.PutUint16(dst[head+18:], uint16(f.UnitsPerEm))
+	be.PutUint16(dst[head+50:], 1) // 32-bit offsets in loca
+	endTable("head")
+	dst = be.AppendUint16(append(dst, f.hhea[:34]...), uint16(len(ids)))
+	endTable("hhea")
+	for _, id := range ids {
+		advance, leftBearing := f.metrics(id)
+		dst = be.AppendUint16(be.AppendUint16(dst, uint16(advance)), uint16(leftBearing))
+	}
+	endTable("hmtx")
+	dst = append(dst, loca...)
+	endTable("loca")
+	dst = append(dst, f.maxp...)
+	be.PutUint16(dst[tableStart+4:], uint16(len(ids)))
+	endTable("maxp")
+
+	// The file's sum is that of the directory plus the sums that it lists.
+	sum := checksum(dst[start : start+directorySize])
+	for i := range tables {
+		sum += be.Uint32(dst[start+16+16*i:])
+	}
+	be.PutUint32(dst[head+8:], 0xB1B0AFBA-sum)
+	return dst
+}
+
+// appendOutline copies a glyph without its hinting instructions.
+func appendOutline(dst []byte, glyph table, renumber func(uint16) uint16) []byte {
+	const header = 10
+	if len(glyph) <= header {
+		return dst
+	}
+	if contours := glyph.i16(0); contours >= 0 {
+		instructions := header + 2*contours
+		dst = append(append(dst, glyph.slice(0, instructions)...), 0, 0)
+		return append(dst, glyph.from(instructions+2+glyph.u16(instructions))...)
+	}
+	dst = append(dst, glyph[:header]...)
+	for at, flags := header, moreComponents; flags&moreComponents != 0; {
+		flags = glyph.u16(at)
+		end := at + 6
+		for _, field := range [...]struct{ flag, size int }{{wordArguments, 2}, {hasScale, 2}, {hasXYScale, 4}, {hasMatrix, 8}} {
+			if flags&field.flag != 0 {
+				end += field.size
+			}
+		}
+		dst = be.AppendUint16(dst, uint16(flags&^hasInstructions))
+		dst = be.AppendUint16(dst, renumber(uint16(glyph.u16(at+2))))
+		dst = append(dst, glyph.slice(at+4, end)...)
+		at = end
+	}
+	return dst
+}
+
+func checksum(data []byte) (sum uint32) {
+	for ; len(data) >= 4; data = data[4:] {
+		sum += be.Uint32(data)
+	}
+	return sum
+}
