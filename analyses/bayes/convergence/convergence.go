@@ -1,0 +1,133 @@
+// Package convergence judges Markov chains by the rank-normalised split R-hat and the effective
+// sample sizes of Vehtari, Gelman, Simpson, Carpenter and Bürkner (2021), as R's posterior package does.
+package convergence
+
+import (
+	"math"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+)
+
+// Chains are trusted up to this R-hat and from this effective sample size.
+const (
+	MaxRHat = 1.01
+	MinESS  = 400
+)
+
+// MinLength is the fewest draws that a chain may have.
+const MinLength = 12
+
+// Diagnostics describes the chains of one quantity. A field is NaN where the draws do not vary.
+type Diagnostics struct {
+	RHat    float64 // the larger of the values for the ranks and for the folded ranks
+	ESSBulk float64
+	ESSTail float64 // the smaller of the values at the 5% and 95% points
+}
+
+// Poor reports whether the chains are too short or disagree.
+func (d Diagnostics) Poor() bool {
+	return d.RHat > MaxRHat || d.ESSBulk < MinESS || d.ESSTail < MinESS
+}
+
+// Layout says how draws are stored: equally long chains, one after another. It holds what the
+// quantities of one run share, and is safe for concurrent use.
+type Layout struct {
+	chains, length int
+	half           int              // draws in a split chain; an odd chain loses its middle draw
+	scores         func() []float64 // the normal score of each rank
+	scratch        sync.Pool
+}
+
+type scratch struct {
+	sorter
+	series []float64
+}
+
+// NewLayout returns the layout of chains that each have length draws, at least MinLength.
+func NewLayout(chains, length int) *Layout {
+	l := &Layout{chains: chains, length: length, half: length / 2}
+	l.scores = sync.OnceValue(func() []float64 { return normalScores(2 * chains * l.half) })
+	l.scratch.New = func() any { return &scratch{series: make([]float64, chains*length)} }
+	return l
+}
+
+// Diagnose returns the diagnostics of finite draws.
+func (l *Layout) Diagnose(draws []float64) Diagnostics {
+	s := l.scratch.Get().(*scratch)
+	defer l.scratch.Put(s)
+	sorted := s.sort(draws)
+	if sorted[0].value == sorted[len(sorted)-1].value {
+		return Diagnostics{math.NaN(), math.NaN(), math.NaN()}
+	}
+	median := quantile(sorted, 0.5)
+	d := Diagnostics{ESSTail: math.Inf(1)}
+	for _, p := range []float64{0.05, 0.95} {
+		clear(s.series)
+		point := quantile(sorted, p)
+		for i := 0; i < len(sorted) && sorted[i].value <= point; i++ {
+			s.series[sorted[i].index] = 1
+		}
+		d.ESSTail = min(d.ESSTail, l.split(s.series).ess())
+	}
+
+	sorted = l.withoutMiddles(sorted)
+	normalise(s.series, sorted, l.scores())
+	bulk := l.split(s.series)
+	d.RHat, d.ESSBulk = bulk.rHat(), bulk.ess()
+
+	normalise(s.series, s.fold(sorted, median), l.scores())
+	if folded := l.split(s.series).rHat(); folded > d.RHat {
+		d.RHat = folded
+	}
+	return d
+}
+
+// ESSMean returns the effective sample size for the mean of the draws.
+func (l *Layout) ESSMean(draws []float64) float64 {
+	s := l.scratch.Get().(*scratch)
+	defer l.scratch.Put(s)
+	copy(s.series, draws)
+	return l.split(s.series).ess()
+}
+
+func (l *Layout) withoutMiddles(sorted []draw) []draw {
+	if l.length%2 == 0 {
+		return sorted
+	}
+	kept := sorted[:0]
+	for _, d := range sorted {
+		if int(d.index)%l.length != l.half {
+			kept = append(kept, d)
+		}
+	}
+	return kept
+}
+
+// halves are split chains, each less its own mean.
+type halves struct {
+	centred [][]float64
+	within  float64 // W, the mean of their variances
+	pooled  float64 // (N−1)/N · W + the variance of their means
+}
+
+// split cuts each chain in two and centres the halves in place.
+func (l *Layout) split(series []float64) halves {
+	var h halves
+	var means []float64
+	n := float64(l.half)
+	for c := range l.chains {
+		chain := series[c*l.length : (c+1)*l.length]
+		for _, half := range [][]float64{chain[:l.half], chain[l.length-l.half:]} {
+			mean := floats.Sum(half) / n
+			floats.AddConst(-mean, half)
+			means, h.centred = append(means, mean), append(h.centred, half)
+		}
+	}
+	variance := h.autocovariance(0)
+	h.within, h.pooled = variance*n/(n-1), variance+stat.Variance(means, nil)
+	return h
+}
+
+func (h halves) rHat() float64 { return math.Sqrt(h.pooled / h.within) }

@@ -1,0 +1,139 @@
+package convergence
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+
+	"gonum.org/v1/gonum/mathext"
+)
+
+// draw is a value, its place in the chains and its sort key.
+type draw struct {
+	value      float64
+	index, key uint32
+}
+
+// sorter holds the two buffers that sorting moves draws between.
+type sorter struct{ sorted, spare []draw }
+
+// sort orders the draws by two radix passes over their place in the range, to 22 bits.
+// The few that share a place are then compared.
+func (s *sorter) sort(values []float64) []draw {
+	const digit, mask = 11, 1<<11 - 1
+	if s.sorted == nil {
+		s.sorted, s.spare = make([]draw, len(values)), make([]draw, len(values))
+	}
+	sorted, spare := s.sorted, s.spare
+	low, high := values[0], values[0]
+	for _, v := range values {
+		if v < low {
+			low = v
+		} else if v > high {
+			high = v
+		}
+	}
+	scale := (1<<(2*digit) - 1) / (high - low)
+	if scale == 0 || math.IsInf(scale, 0) {
+		low, scale = 0, 0
+	}
+
+	var first, second [mask + 1]uint32
+	for _, v := range values {
+		key := uint32((v - low) * scale)
+		first[key&mask]++
+		second[key>>digit&mask]++
+	}
+	startOffsets(first[:])
+	startOffsets(second[:])
+	for i, v := range values {
+		key := uint32((v - low) * scale)
+		spare[first[key&mask]] = draw{v, uint32(i), key}
+		first[key&mask]++
+	}
+	for _, d := range spare {
+		sorted[second[d.key>>digit&mask]] = d
+		second[d.key>>digit&mask]++
+	}
+
+	for i := 1; i < len(sorted); i++ {
+		if sorted[i].value < sorted[i-1].value {
+			from, key := i-1, sorted[i].key
+			for from > 0 && sorted[from-1].key == key {
+				from--
+			}
+			for i+1 < len(sorted) && sorted[i+1].key == key {
+				i++
+			}
+			slices.SortFunc(sorted[from:i+1], func(a, b draw) int { return cmp.Compare(a.value, b.value) })
+		}
+	}
+	return sorted
+}
+
+// startOffsets turns bucket sizes into the places where the buckets start.
+func startOffsets(counts []uint32) {
+	var sum uint32
+	for i, count := range counts {
+		counts[i], sum = sum, sum+count
+	}
+}
+
+// fold returns the distances of sorted draws from centre, in order, by merging the two sides.
+func (s *sorter) fold(sorted []draw, centre float64) []draw {
+	right := sort.Search(len(sorted), func(i int) bool { return sorted[i].value >= centre })
+	left := right - 1
+	folded := s.spare[:len(sorted)]
+	for i := range folded {
+		if right == len(sorted) || left >= 0 && centre-sorted[left].value < sorted[right].value-centre {
+			folded[i] = draw{value: centre - sorted[left].value, index: sorted[left].index}
+			left--
+		} else {
+			folded[i] = draw{value: sorted[right].value - centre, index: sorted[right].index}
+			right++
+		}
+	}
+	return folded
+}
+
+// quantile returns the point of type 7 at p < 1.
+func quantile(sorted []draw, p float64) float64 {
+	whole, part := math.Modf(p * float64(len(sorted)-1))
+	below, above := sorted[int(whole)].value, sorted[int(whole)+1].value
+	if below == above {
+		return below
+	}
+	return float64((1-part)*below) + float64(part*above) // unfused, since ties depend on the last bit
+}
+
+// normalise writes the normal score of each draw's rank at its index. Ties share their mean rank.
+func normalise(series []float64, sorted []draw, scores []float64) {
+	for from := 0; from < len(sorted); {
+		last := from
+		for last+1 < len(sorted) && sorted[last+1].value == sorted[from].value {
+			last++
+		}
+		score := scores[(from+last)/2]
+		if (from+last)%2 == 1 {
+			score = normalScore(float64(from+last)/2+1, len(sorted))
+		}
+		for ; from <= last; from++ {
+			series[sorted[from].index] = score
+		}
+	}
+}
+
+func normalScores(n int) []float64 {
+	scores := make([]float64, n)
+	for i := range n / 2 {
+		scores[i] = normalScore(float64(i+1), n)
+		scores[n-1-i] = -scores[i]
+	}
+	return scores
+}
+
+// normalScore is Blom's: Φ⁻¹((rank − 3/8) / (n + 1/4)).
+func normalScore(rank float64, n int) float64 {
+	return mathext.NormalQuantile((rank - 0.375) / (float64(n) + 0.25))
+}
