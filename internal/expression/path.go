@@ -1,0 +1,227 @@
+package expression
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/reportgen/reportgen/analyses/frame"
+	"github.com/reportgen/reportgen/internal/diag"
+	"github.com/reportgen/reportgen/internal/names"
+	"github.com/reportgen/reportgen/internal/tree"
+)
+
+// maxDottedKeys is how many keys may join into one name, as in Sepal.Length.
+const maxDottedKeys = 8
+
+// findDotted looks for the name that most of the leading keys spell when joined by dots.
+func findDotted(steps []*node, known []string) (index, used int) {
+	var keys []string
+	for _, step := range steps[:min(len(steps), maxDottedKeys)] {
+		if step.kind != keyNode || len(keys) > 0 && (step.quoted || steps[0].quoted) {
+			break
+		}
+		keys = append(keys, step.text)
+	}
+	for used := len(keys); used > 0; used-- {
+		if i := names.Find(strings.Join(keys[:used], "."), known); i >= 0 {
+			return i, used
+		}
+	}
+	return -1, 0
+}
+
+// path resolves a name and what follows it: a column, else params or a result, else a constant.
+func (c *compiler) path(n *node) value {
+	root, columns := n.args[0], c.Frame.Names()
+	bare := len(n.args) == 1 && !root.quoted
+	if bare && !slices.Contains(columns, root.text) { // NA is not the column Na
+		switch root.text {
+		case "true", "TRUE", "True":
+			return constant(condition, n, 1)
+		case "false", "FALSE", "False":
+			return constant(condition, n, 0)
+		case "NA":
+			return missingValue(n)
+		}
+	}
+	column, used := findDotted(n.args, columns)
+	if used == len(n.args) {
+		return c.column(n, c.Frame.Columns[column])
+	}
+	var results []string
+	if c.Values != nil {
+		results = c.Values.Keys
+	}
+	if i, _ := findDotted(n.args, results); i >= 0 {
+		return c.descend(n)
+	}
+	switch name := names.Fold(root.text); {
+	case bare && name == "pi":
+		return constant(number, n, math.Pi)
+	case bare && name == "row":
+		return value{kind: number, node: n, varies: n, eval: func(at *cursor) float64 { return float64(c.Frame.RowNumber(at.row)) }}
+	case column >= 0:
+		return c.fail(n, diag.At(n.args[used].start, "the column %q has no parts", columns[column]).
+			WithHint("for its value in one row write a summary such as max(row == 5 ? x : NA)"))
+	}
+	return c.fail(n, c.unknownName(n, columns, results))
+}
+
+func (c *compiler) unknownName(n *node, columns, results []string) error {
+	name := n.args[0].text
+	what, hint := "column", names.Suggest(name, slices.Concat(columns, results))
+	if len(n.args) > 1 || len(columns) == 0 {
+		what = "name"
+	}
+	before, _, cut := strings.Cut(name, "ー")
+	switch {
+	case cut && names.Find(before, columns) >= 0:
+		hint = "ー is the long vowel mark of an input method; for a minus sign type -"
+	case slices.ContainsFunc(c.Frame.Columns, func(column *frame.Column) bool { return slices.Contains(column.Levels, name) }):
+		hint = fmt.Sprintf("put text in double quotes: %q", name)
+	case slices.ContainsFunc(columns, func(column string) bool {
+		return strings.HasPrefix(c.source[n.start:], column) && len(column) > len(name)
+	}):
+		hint = backtickHint
+	}
+	return diag.At(n.start, "unknown %s %q", what, name).WithHint("%s", hint)
+}
+
+func (c *compiler) column(n *node, column *frame.Column) value {
+	if !slices.Contains(c.columns, column) {
+		c.columns = append(c.columns, column)
+		if column.Fault != nil {
+			c.errs = append(c.errs, column.Fault)
+		}
+	}
+	if column.Fault != nil {
+		return missingValue(n)
+	}
+	v := vector(n, column.Numbers)
+	v.column = column
+	switch column.Type {
+	case frame.Date:
+		v.kind = date
+	case frame.Text:
+		codes := column.Codes
+		v.kind, v.levels = text, column.Levels
+		v.eval = func(at *cursor) float64 {
+			if code := codes[at.row]; code >= 0 {
+				return float64(code)
+			}
+			return math.NaN()
+		}
+	}
+	return v
+}
+
+func vector(n *node, cells []float64) value {
+	return value{kind: number, node: n, varies: n, eval: func(at *cursor) float64 { return cells[at.row] }}
+}
+
+// descend follows a path through Scope.Values.
+func (c *compiler) descend(n *node) value {
+	var here any = c.Values
+	for steps := n.args; len(steps) > 0; {
+		step, used := steps[0], 1
+		owner := strings.TrimRight(c.source[n.start:step.start], ".[．［ ")
+		var err error
+		switch container := here.(type) {
+		case nil:
+			return missingValue(n)
+		case *tree.Object:
+			here, used, err = c.field(container, owner, steps)
+		case tree.List:
+			here, err = c.item(container, owner, step)
+		default:
+			err = diag.At(step.start, "%s is a single value and has no parts", owner)
+		}
+		if err != nil {
+			return c.fail(n, err)
+		}
+		steps = steps[used:]
+	}
+	if object, ok := here.(*tree.Object); ok {
+		err := diag.At(n.start, "%s is not a single value", c.quote(n))
+		return c.fail(n, err.WithHint("add a dot and one of %s", names.List(object.Keys)))
+	}
+	return c.fromTree(n, here)
+}
+
+// index evaluates what stands in square brackets. It returns nil where that is not yet known.
+func (c *compiler) index(step *node) (any, error) {
+	v := c.compile(step)
+	if v.varies != nil || v.kind == list {
+		return nil, diag.At(step.start, "an index must be a single number or text")
+	}
+	index := v.export(v.eval(&cursor{}))
+	if x, ok := index.(float64); ok && math.IsNaN(x) {
+		return nil, nil
+	}
+	return index, nil
+}
+
+func (c *compiler) field(object *tree.Object, owner string, steps []*node) (field any, used int, err error) {
+	step, key := steps[0], steps[0].text
+	i, used := findDotted(steps, object.Keys)
+	if step.kind != keyNode {
+		index, err := c.index(step)
+		if index == nil {
+			return nil, 1, err
+		}
+		key = fmt.Sprint(index)
+		i, used = names.Find(key, object.Keys), 1
+	}
+	if i < 0 {
+		hint := names.Suggest(key, object.Keys)
+		if slices.ContainsFunc(object.Keys, func(known string) bool { return strings.Contains(known, key) && strings.ContainsAny(known, "([^: ") }) {
+			hint += " A name with signs in it goes in backticks."
+		}
+		return nil, 0, diag.At(step.start, "%s has no %q", owner, key).WithHint("%s", hint)
+	}
+	return object.Values[i], used, nil
+}
+
+func (c *compiler) item(items tree.List, owner string, step *node) (any, error) {
+	index, err := c.index(step)
+	place, isNumber := index.(float64)
+	switch {
+	case index == nil:
+		return nil, err
+	case !isNumber || place != math.Floor(place) || place < 0:
+		return nil, diag.At(step.start, "%s is a list, and its items are numbered from 0", owner).WithHint("the first is %s[0]", owner)
+	case items.Len < 0:
+		return items.At(0), nil
+	case place >= float64(items.Len):
+		return nil, diag.At(step.start, "%s has no item %v", owner, place).WithHint("it has %d, numbered from 0", items.Len)
+	}
+	return items.At(int(place)), nil
+}
+
+func (c *compiler) fromTree(n *node, leaf any) value {
+	switch leaf := leaf.(type) {
+	case bool:
+		return constant(condition, n, truth(leaf))
+	case int:
+		return constant(number, n, float64(leaf))
+	case float64:
+		if math.IsInf(leaf, 0) {
+			leaf = math.NaN()
+		}
+		return constant(number, n, leaf)
+	case string:
+		return constantText(n, leaf)
+	case []float64:
+		c.drawn = true
+		return vector(n, leaf)
+	case tree.List:
+		v := value{kind: list, node: n}
+		for i := range leaf.Len {
+			v.items = append(v.items, c.fromTree(n, leaf.At(i)))
+		}
+		return v
+	}
+	return missingValue(n)
+}
