@@ -1,0 +1,147 @@
+package homework
+
+import (
+	"bufio"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/reportgen/reportgen/analyses/frame"
+)
+
+const (
+	byteOrderMark = "\ufeff" // without it Excel takes UTF-8 for the system's code page
+	lineEnd       = "\r\n"
+	missingCell   = "NA"
+)
+
+// inert puts an apostrophe before text that a spreadsheet would run as a formula.
+func inert(text string) string {
+	visible := strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) })
+	if strings.IndexAny(visible, "=+-@＝＋－＠") != 0 && strings.IndexAny(text, "\t\r") != 0 {
+		return text
+	}
+	if _, err := strconv.ParseFloat(text, 64); err == nil && strings.Trim(text, "+-.0123456789eE") == "" {
+		return text
+	}
+	return "'" + text
+}
+
+// allInert is inert on distinct names, and keeps them distinct. It also marks the text NA, which
+// would be read as a missing cell.
+func allInert(names []string) []string {
+	taken := make(map[string]bool, len(names))
+	for _, name := range names {
+		taken[name] = true
+	}
+	safe := slices.Clone(names)
+	for i, name := range names {
+		if inert(name) != name || name == missingCell {
+			for taken[safe[i]] {
+				safe[i] = "'" + safe[i]
+			}
+			taken[safe[i]] = true
+		}
+	}
+	return safe
+}
+
+// field quotes text if any reader could split it, trim it or take it for a comment, and if it has
+// a leading zero, which quotes protect in the readers that heed them.
+func field(text string) string {
+	if strings.ContainsAny(text, "\",;|#") || strings.ContainsFunc(text, unicode.IsSpace) || len(text) > 1 && text[0] == '0' {
+		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+	}
+	return text
+}
+
+// AsWritten returns f with the cells that DataCSV writes: text that could become a formula has an
+// apostrophe before it, and times are in whole seconds. Column names stay as they are.
+func AsWritten(f *frame.Frame) *frame.Frame {
+	written := &frame.Frame{Columns: make([]*frame.Column, len(f.Columns)), Rows: f.Rows, Origin: f.Origin}
+	for j, original := range f.Columns {
+		column := *original
+		column.Levels = allInert(column.Levels)
+		if column.Type == frame.Date {
+			column.Numbers = make([]float64, len(original.Numbers))
+			for i, days := range original.Numbers {
+				column.Numbers[i] = math.Round(days*frame.SecondsPerDay) / frame.SecondsPerDay
+			}
+		}
+		written.Columns[j] = &column
+	}
+	return written
+}
+
+// DataCSV writes f for Excel and R, each number in the fewest digits that read back exactly.
+//
+// A missing number is blank, which Excel's functions and charts skip. Missing text is NA, because
+// R reads a blank there as a category; so is every cell of a row that would be wholly blank.
+func DataCSV(f *frame.Frame) []byte {
+	header := allInert(f.Names())
+	levels := make([][]string, len(f.Columns))
+	for j, column := range f.Columns {
+		header[j], levels[j] = field(header[j]), allInert(column.Levels)
+		for k, level := range levels[j] {
+			levels[j][k] = field(level)
+		}
+	}
+	out := []byte(byteOrderMark + strings.Join(header, ",") + lineEnd)
+	for i := range f.Rows {
+		blank := !slices.ContainsFunc(f.Columns, func(c *frame.Column) bool { return !c.IsMissing(i) })
+		for j, column := range f.Columns {
+			if j > 0 {
+				out = append(out, ',')
+			}
+			switch {
+			case column.IsMissing(i) && (blank || column.Type != frame.Number):
+				out = append(out, missingCell...)
+			case column.Type == frame.Text:
+				out = append(out, levels[j][column.Codes[i]]...)
+			default:
+				out = append(out, column.Cell(i)...)
+			}
+		}
+		out = append(out, lineEnd...)
+	}
+	return out
+}
+
+// Answers writes answers.csv: one line for each question of each variant.
+type Answers struct{ out *bufio.Writer }
+
+// NewAnswers starts the file on w.
+func NewAnswers(w io.Writer) *Answers {
+	a := &Answers{bufio.NewWriter(w)}
+	_ = a.line(byteOrderMark+"variant", "question", "value", "tolerance", "points") // the next write repeats an error
+	return a
+}
+
+func (a *Answers) line(cells ...string) error {
+	_, err := a.out.WriteString(strings.Join(cells, ",") + lineEnd)
+	return err
+}
+
+// Add writes a variant's answers. A question without a value leaves value and tolerance blank.
+func (a *Answers) Add(key *Key) error {
+	for _, q := range key.Questions {
+		var value, tolerance string
+		if q.HasValue && q.defined() {
+			value, tolerance = frame.FormatNumber(q.Value), frame.FormatNumber(q.Tolerance)
+		}
+		if err := a.line(field(inert(key.Variant)), field(inert(q.ID)), value, tolerance, frame.FormatNumber(q.Points)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Close ends the file. It does not close the writer.
+func (a *Answers) Close() error { return a.out.Flush() }
+
+func (q Question) defined() bool {
+	return math.Abs(q.Value) <= math.MaxFloat64 && q.Tolerance <= math.MaxFloat64
+}
