@@ -1,0 +1,304 @@
+package tex
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+
+	"github.com/reportgen/reportgen/render/font"
+)
+
+// Proportions, in em of the current size.
+const (
+	axis      = 0.258 // the height of fraction bars and minus signs
+	ruleWidth = 0.052
+	xHeight   = 0.48
+	mu        = 1.0 / 18
+)
+
+// layout collects the marks of one formula in reading order.
+type layout struct {
+	fonts     *font.Set
+	textStyle font.Style // of \text
+	marks     []Mark
+	shaped    []font.Glyph // scratch
+	err       error
+}
+
+// env is what a node inherits from those around it.
+type env struct {
+	style    style
+	cramped  bool // under a bar, where superscripts sit lower
+	alphabet alphabet
+}
+
+func (e env) size() float64 { return [...]float64{1, 1, 0.72, 0.56}[e.style] }
+
+func (e env) script() env {
+	e.style = min(max(e.style+1, scriptStyle), scriptScriptStyle)
+	return e
+}
+
+func (e env) cramp() env {
+	e.cramped = true
+	return e
+}
+
+// box is the marks [from, to) and their extent.
+type box struct {
+	from, to             int
+	width, height, depth float64
+	lean                 float64 // the part of width that is italic correction, under which a subscript tucks
+	accentAt             float64 // for a single character, where its accent goes; else 0
+}
+
+func (l *layout) empty() box { return box{from: len(l.marks), to: len(l.marks)} }
+
+func (l *layout) set(n node, e env) box {
+	if n == nil {
+		return l.empty()
+	}
+	return n.set(l, e)
+}
+
+// put moves part's origin to (x, y) and grows whole around it.
+func (l *layout) put(whole *box, part box, x, y float64) {
+	for i := part.from; i < part.to; i++ {
+		l.marks[i].X += x
+		l.marks[i].Y += y
+	}
+	whole.from, whole.to = min(whole.from, part.from), max(whole.to, part.to)
+	whole.width = max(whole.width, x+part.width)
+	whole.height, whole.depth = max(whole.height, part.height+y), max(whole.depth, part.depth-y)
+	whole.lean, whole.accentAt = 0, 0
+}
+
+func (l *layout) shape(s string, st font.Style) []font.Glyph {
+	var err error
+	l.shaped, err = l.fonts.Shape(l.shaped[:0], s, st)
+	l.err = cmp.Or(l.err, err)
+	return l.shaped
+}
+
+// glyph returns the glyph of a visible character of the mathematics face.
+func (l *layout) glyph(r rune) font.Glyph {
+	return l.shape(string(r), font.Style{Family: font.Math})[0]
+}
+
+// reserve keeps a place in reading order for a mark whose size depends on what follows it.
+func (l *layout) reserve() int {
+	l.marks = append(l.marks, Mark{})
+	return len(l.marks) - 1
+}
+
+// draw fills a reserved place with a glyph.
+func (l *layout) draw(at int, g font.Glyph, scaleX, scaleY float64) box {
+	l.marks[at] = Mark{Glyph: g, ScaleX: scaleX, ScaleY: scaleY}
+	ink := g.Bounds()
+	return box{from: at, to: at + 1, width: g.Advance * scaleX, height: ink.Top * scaleY, depth: -ink.Bottom * scaleY}
+}
+
+func (l *layout) rule(width, thickness float64) box {
+	l.marks = append(l.marks, Mark{ScaleX: width, ScaleY: thickness})
+	return box{from: len(l.marks) - 1, to: len(l.marks), width: width, height: thickness}
+}
+
+// onAxis centres b vertically on the axis.
+func (l *layout) onAxis(b box, e env) box {
+	centred := box{from: b.from, to: b.to, lean: b.lean}
+	l.put(&centred, b, 0, axis*e.size()-(b.height-b.depth)/2)
+	centred.lean = b.lean
+	return centred
+}
+
+func (r symbol) set(l *layout, e env) box {
+	shaped := l.shape(string(e.alphabet.letter(rune(r))), font.Style{Family: font.Math})
+	if len(shaped) == 0 {
+		return l.empty()
+	}
+	g, size := shaped[0], e.size()
+	g.Rune = rune(r) // so that a search for x finds an italic x
+	if r == '∗' {
+		g.Rune = '*'
+	}
+	switch {
+	case r == '′': // the face's prime is already raised and small
+		b := l.empty()
+		l.put(&b, l.draw(l.reserve(), g, size/0.72, size/0.72), 0, -0.5*size)
+		return b
+	case r >= '∏' && symbols().classes[rune(r)] == operator:
+		if e.style == displayStyle {
+			g = g.Taller(1.3)
+		}
+		b := l.draw(l.reserve(), g, size, size)
+		b.lean = g.ItalicCorrection() * size
+		return l.onAxis(b, e)
+	}
+	b := l.draw(l.reserve(), g, size, size)
+	if unicode.IsLetter(rune(r)) {
+		b.lean = g.ItalicCorrection() * size
+		b.width += b.lean
+	}
+	b.accentAt = g.AccentAt() * size
+	return b
+}
+
+func (t text) set(l *layout, e env) box {
+	st := l.textStyle
+	if t.upright {
+		st = font.Style{}
+	}
+	st.Bold, st.Italic = st.Bold || t.bold, t.italic
+	b, size := l.empty(), e.size()
+	for _, g := range l.shape(t.content, st) {
+		x := b.width
+		l.put(&b, l.draw(l.reserve(), g, size, size), x+float64(g.DX)*size, float64(g.DY)*size)
+		b.width = x + g.Advance*size
+	}
+	return b
+}
+
+func (s space) set(l *layout, e env) box {
+	b := l.empty()
+	b.width = float64(s) * mu * e.size()
+	return b
+}
+
+func (style) set(l *layout, _ env) box { return l.empty() }
+
+func (n lettered) set(l *layout, e env) box {
+	e.alphabet = n.alphabet
+	return l.set(n.body, e)
+}
+
+// piece is a set atom of a list, with the space before it.
+type piece struct {
+	box
+	class  class
+	before float64
+}
+
+// spacing is TeX's table of the mu between classes. A letter (a = 3, b = 4, c = 5) is left out in scripts.
+var spacing = [...]string{
+	ordinary:    "03bc000a",
+	operator:    "330c000a",
+	binary:      "bb00b00b",
+	relation:    "cc00c00c",
+	opening:     "00000000",
+	closing:     "03bc000a",
+	punctuation: "aa0aaaaa",
+	inner:       "a3bca0aa",
+}
+
+// pieces sets each atom. The brackets and contents of a fence become pieces too, so lines can break inside.
+func (l *layout) pieces(dst []piece, atoms list, e env) []piece {
+	for i := range atoms {
+		a := &atoms[i]
+		if s, ok := a.nucleus.(style); ok {
+			e.style = s
+		} else if f, ok := a.nucleus.(fenced); ok && a.sub == nil && a.sup == nil {
+			dst = f.pieces(l, dst, e)
+		} else {
+			dst = append(dst, piece{box: a.set(l, e), class: a.class})
+		}
+	}
+	return dst
+}
+
+// spaceOut fills in the space before each piece. An operator with nothing on one side is a sign.
+func spaceOut(pieces []piece, e env) []piece {
+	var last *piece
+	for i := range pieces {
+		p := &pieces[i]
+		if p.class == glue {
+			continue
+		}
+		if p.class == binary && (last == nil || last.class != ordinary && last.class != closing && last.class != inner) {
+			p.class = ordinary
+		}
+		if last != nil {
+			if last.class == binary && (p.class == relation || p.class == closing || p.class == punctuation) {
+				last.class, last.before = ordinary, 0
+			}
+			if code := spacing[last.class][p.class]; code == '3' {
+				p.before = 3 * mu * e.size()
+			} else if code != '0' && e.style < scriptStyle {
+				p.before = float64(code-'a'+3) * mu
+			}
+		}
+		last = p
+	}
+	return pieces
+}
+
+// join puts pieces side by side from x, leaving out the space before the first.
+func (l *layout) join(pieces []piece, x float64) box {
+	b := l.empty()
+	if len(pieces) > 0 {
+		b.from, b.to = pieces[0].from, pieces[0].from
+	}
+	for i, p := range pieces {
+		if i > 0 {
+			x = max(0, x+p.before)
+		}
+		l.put(&b, p.box, x, 0)
+		x = max(0, x+p.width)
+	}
+	if len(pieces) == 1 {
+		b.width, b.lean, b.accentAt = x, pieces[0].lean, pieces[0].accentAt
+	}
+	return b
+}
+
+func (atoms list) set(l *layout, e env) box {
+	return l.join(spaceOut(l.pieces(make([]piece, 0, len(atoms)), atoms, e), e), 0)
+}
+
+func (a *atom) hasLimits(e env) bool {
+	if a.limits == bySymbol {
+		r, ok := a.nucleus.(symbol)
+		return ok && e.style == displayStyle && strings.ContainsRune("∑∏⋃⋂", rune(r))
+	}
+	return a.limits == always || a.limits == inDisplay && e.style == displayStyle
+}
+
+func (a *atom) set(l *layout, e env) box {
+	base := l.set(a.nucleus, e)
+	if a.sub == nil && a.sup == nil {
+		return base
+	}
+	sub, sup, size := l.set(a.sub, e.script().cramp()), l.set(a.sup, e.script()), e.size()
+	b := box{from: base.from, to: base.to}
+	if a.hasLimits(e) {
+		width := max(base.width, sub.width, sup.width)
+		l.put(&b, base, (width-base.width)/2, 0)
+		if a.sub != nil {
+			l.put(&b, sub, (width-sub.width)/2, -base.depth-max(0.13*size+sub.height, 0.6*size))
+		}
+		if a.sup != nil {
+			l.put(&b, sup, (width-sup.width)/2, base.height+max(0.12*size+sup.depth, 0.18*size))
+		}
+		return b
+	}
+
+	up, down := 0.38*size, 0.19*size
+	if e.cramped {
+		up = 0.3 * size
+	}
+	if base.accentAt == 0 { // scripts hang from the corners of anything but a single character
+		up, down = max(up, base.height-0.33*size), max(down, base.depth-0.04*size)
+	}
+	up, down = max(up, sup.depth+0.12*size), max(down, sub.height-0.38*size)
+	if short := 0.15*size - (up - sup.depth + down - sub.height); a.sub != nil && a.sup != nil && short > 0 {
+		up, down = up+short/2, down+short/2
+	}
+	l.put(&b, base, 0, 0)
+	if a.sub != nil {
+		l.put(&b, sub, base.width-base.lean, -down)
+	}
+	if a.sup != nil {
+		l.put(&b, sup, base.width, up)
+	}
+	b.width += 0.04 * size
+	return b
+}

@@ -1,0 +1,184 @@
+package tex
+
+import (
+	"math"
+	"slices"
+
+	"github.com/reportgen/reportgen/render/font"
+)
+
+// slack keeps a line that fits exactly from breaking differently on another CPU.
+const slack = 1e-7
+
+func start(src string, fonts *font.Set, textStyle font.Style) (*layout, array, error) {
+	top, _, err := parse(src)
+	return &layout{fonts: fonts, textStyle: textStyle, marks: make([]Mark, 0, min(len(src)/2+1, 1024))}, top, err
+}
+
+func (l *layout) export(b box) Box {
+	marks := slices.DeleteFunc(l.marks[b.from:b.to:b.to], func(m Mark) bool { return m.ScaleX == 0 }) // \left. and the like
+	return Box{Width: b.width, Height: b.height, Depth: b.depth, Marks: marks}
+}
+
+// Part is a stretch of inline mathematics, after which a line may break.
+type Part struct {
+	Box
+	Space float64 // after it, if the line goes on
+}
+
+// Inline lays out mathematics that is part of a line of text in the surrounding style. The error is a *diag.Inline
+// or a *font.MissingError.
+func Inline(src string, fonts *font.Set, surrounding font.Style) ([]Part, error) {
+	l, top, err := start(src, fonts, surrounding)
+	if err != nil {
+		return nil, err
+	}
+	e := env{style: textStyle, alphabet: italic}
+	if len(top.rows) > 1 || len(top.rows[0]) > 1 {
+		return []Part{{Box: l.export(top.set(l, e))}}, l.err
+	}
+	const shortPart = 2.5 // em: "n =" and the like stay with what follows
+	var parts []Part
+	pieces := spaceOut(l.pieces(nil, top.rows[0][0], e), e)
+	from, width := 0, 0.0
+	for i, p := range pieces {
+		width += p.before + p.width
+		if last := i == len(pieces)-1; last || width > shortPart+slack && (p.class == relation || p.class == binary || p.class == punctuation) {
+			part := Part{Box: l.export(l.join(pieces[from:i+1], 0))}
+			if !last {
+				part.Space = pieces[i+1].before
+			}
+			parts, from, width = append(parts, part), i+1, 0
+		}
+	}
+	return parts, l.err
+}
+
+// Display lays out an equation as lines of one width, at most width. Errors are as for Inline.
+func Display(src string, fonts *font.Set, width float64) ([]Box, error) {
+	l, top, err := start(src, fonts, font.Style{})
+	if err != nil {
+		return nil, err
+	}
+	e := env{style: displayStyle, alphabet: italic}
+	rows := top.setRows(l, e)
+	if rows[0].width > width+slack {
+		l.marks = l.marks[:0]
+		rows = l.breakRows(top, e, width)
+	}
+	lines, widest := make([]Box, len(rows)), 0.0
+	for i, row := range rows {
+		lines[i] = l.export(row)
+		lines[i].Shrink(width, math.Inf(1))
+		widest = max(widest, lines[i].Width)
+	}
+	for i := range lines {
+		lines[i].Width = widest
+	}
+	return lines, l.err
+}
+
+// breakRows sets rows that are too wide, lining up their first relations or alignment points.
+func (l *layout) breakRows(a array, e env, width float64) []box {
+	rows, heads := make([][]piece, len(a.rows)), make([]float64, len(a.rows))
+	hang := 0.0
+	for r, row := range a.rows {
+		head := 0
+		for c, cell := range row {
+			if c > 0 && c%2 == 0 {
+				rows[r] = append(rows[r], piece{box: space(36).set(l, e), class: glue})
+			}
+			if rows[r] = l.pieces(rows[r], cell, e); c == 0 {
+				head = len(rows[r])
+			}
+		}
+		spaceOut(rows[r], e)
+		if len(row) == 1 {
+			head = max(0, slices.IndexFunc(rows[r], func(p piece) bool { return p.class == relation }))
+		}
+		for _, p := range rows[r][:head] {
+			heads[r] += p.before + p.width
+		}
+		if head < len(rows[r]) {
+			heads[r] += rows[r][head].before
+		}
+		if heads[r] < width/3 {
+			hang = max(hang, heads[r])
+		}
+	}
+	if hang == 0 {
+		hang = min(2, width/8)
+	}
+	var lines []box
+	for r, row := range rows {
+		x := 0.0
+		if heads[r] < width/3 && (heads[r] > 0 || a.kind == aligned) {
+			x = hang - heads[r]
+		}
+		lines = l.breakRow(lines, row, x, hang, width)
+	}
+	return lines
+}
+
+// breakRow appends the lines of one row that starts at x. Later lines hang from hang.
+func (l *layout) breakRow(lines []box, row []piece, x, hang, width float64) []box {
+	for depth := 0; len(row) > 0; {
+		var n int
+		n, depth = lineEnd(row, depth, x, hang, width)
+		lines = append(lines, l.join(row[:n], x))
+		separate := n < len(row) && isWideSpace(row[n])
+		for row = row[n:]; len(row) > 0 && row[0].class == glue; {
+			row = row[1:]
+		}
+		switch {
+		case len(row) > 0 && row[0].class == relation:
+			x = hang
+		case separate:
+			x = 0
+		default:
+			x = hang + min(1, width/16)
+		}
+		if len(row) > 0 {
+			x = max(0, min(x, width-row[0].width))
+		}
+	}
+	return lines
+}
+
+func isWideSpace(p piece) bool { return p.class == glue && p.width > 0.9 }
+
+// lineEnd returns how many pieces go on a line that starts at x inside depth brackets, and the depth
+// there. It prefers a \quad, then a relation, then an operator, each outside brackets if it can.
+func lineEnd(row []piece, depth int, x, hang, width float64) (n, depthThere int) {
+	best := math.MaxInt
+	for i, p := range row {
+		if i > 0 {
+			rank := 1000
+			switch {
+			case x < hang+1: // a line must hold more than the left-hand side
+			case isWideSpace(p):
+				rank = 4 * depth
+			case p.class == relation:
+				rank = 4*depth + 1
+			case p.class == binary && x > width/3, row[i-1].class == punctuation && p.class != glue && x > width/3:
+				rank = 4*depth + 2
+			case p.class == binary:
+				rank = 999
+			}
+			if rank <= best {
+				best, n, depthThere = rank, i, depth
+			}
+			x += p.before
+		}
+		if x += p.width; x > width+slack && i > 0 {
+			return n, depthThere
+		}
+		switch p.class {
+		case opening:
+			depth++
+		case closing:
+			depth = max(0, depth-1)
+		}
+	}
+	return len(row), depth
+}

@@ -1,0 +1,220 @@
+package tex
+
+import "slices"
+
+func (f fraction) set(l *layout, e env) box {
+	size, part := e.size(), e
+	part.style = min(e.style+1, scriptScriptStyle)
+	up, down, gap := 0.44*size, 0.36*size, 0.08*size
+	if e.style == displayStyle {
+		up, down, gap = 0.68*size, 0.68*size, 0.15*size
+	}
+	b := l.empty()
+	over, under := l.set(f.over, part), l.set(f.under, part.cramp())
+	margin, overhang := 0.1*size, 0.05*size
+	width := max(over.width, under.width) + 2*(margin+overhang)
+	barBottom := (axis - ruleWidth/2) * size
+	l.put(&b, over, (width-over.width)/2, max(up, barBottom+ruleWidth*size+gap+over.depth))
+	l.put(&b, under, (width-under.width)/2, min(-down, barBottom-gap-under.height))
+	if !f.ruleless {
+		l.put(&b, l.rule(width-2*margin, ruleWidth*size), margin, barBottom)
+	}
+	b.width = width
+	return b
+}
+
+// tall fills a reserved place with a bracket or root sign at least height tall, stretching the
+// face's tallest if need be.
+func (l *layout) tall(at int, r rune, height, size float64) box {
+	if r == 0 {
+		return box{from: at, to: at + 1, width: 0.1 * size}
+	}
+	g := l.glyph(r).Taller(height / size)
+	ink := g.Bounds()
+	return l.draw(at, g, size, max(size, height/(ink.Top-ink.Bottom)))
+}
+
+func (r root) set(l *layout, e env) box {
+	const barWidth = 0.068 // that of the sign's own stroke
+	b, size := l.empty(), e.size()
+	index := l.set(r.index, e.script().script())
+	at := l.reserve()
+	body := l.set(r.body, e.cramp())
+	gap := 0.12 * size
+	if e.style == displayStyle {
+		gap = 0.17 * size
+	}
+	needed := body.height + body.depth + gap + barWidth*size
+	// A sign much taller than needed is squeezed, so that the bar stays close to what it covers.
+	sign := l.tall(at, '√', needed*0.9, size)
+	squeeze := max(needed+0.04*size, 0.95*size) / (sign.height + sign.depth)
+	sign = l.draw(at, l.marks[at].Glyph, size, l.marks[at].ScaleY*squeeze)
+	top := body.height + gap + barWidth*size + (sign.height+sign.depth-needed)/2
+	x := max(0, index.width-0.4*size)
+	if r.index != nil {
+		l.put(&b, index, x+0.45*size-index.width, top-0.42*(sign.height+sign.depth)+index.depth)
+	}
+	l.put(&b, sign, x, top-sign.height)
+	l.put(&b, body, x+sign.width, 0)
+	thickness := barWidth * size * min(squeeze, 1)
+	l.put(&b, l.rule(body.width+0.06*size, thickness), x+sign.width, top-thickness)
+	b.height += 0.04 * size
+	b.width += 0.04 * size
+	return b
+}
+
+// spacingAccents are the characters that an accent over a blank stands for.
+var spacingAccents = map[rune]string{0x300: "`", 0x302: "^"}
+
+func (a accent) set(l *layout, e env) box {
+	if blank, ok := a.body.(list); ok && spacingAccents[a.mark] != "" && !slices.ContainsFunc(blank, func(a atom) bool { return a.class != glue }) {
+		return text{content: spacingAccents[a.mark]}.set(l, e)
+	}
+	base, size := l.set(a.body, e.cramp()), e.size()
+	if base.accentAt == 0 && a.mark == accents["bar"].mark {
+		return l.overline(base, size)
+	}
+	g, centre, stretch := l.glyph(a.mark), base.accentAt, 1.0
+	if centre == 0 {
+		centre = base.width / 2
+	}
+	if a.wide && base.accentAt == 0 {
+		g = g.Wider(0.8 * base.width / size)
+		stretch = max(0.5, base.width/size/(g.Bounds().Right-g.Bounds().Left))
+	}
+	ink := g.Bounds()
+	mark := l.draw(l.reserve(), g, size*stretch, size)
+	mark.width = 0
+	b := base
+	l.put(&b, mark, centre-(ink.Left+ink.Right)/2*size*stretch, max(base.height, xHeight*size)+(0.07-ink.Bottom)*size)
+	b.width, b.lean, b.accentAt = base.width, base.lean, base.accentAt
+	return b
+}
+
+func (l *layout) overline(b box, size float64) box {
+	l.put(&b, l.rule(b.width, ruleWidth*size), 0, b.height+0.13*size)
+	return b
+}
+
+func (n line) set(l *layout, e env) box {
+	if !n.under {
+		return l.overline(l.set(n.body, e.cramp()), e.size())
+	}
+	b := l.set(n.body, e)
+	l.put(&b, l.rule(b.width, ruleWidth*e.size()), 0, -b.depth-0.17*e.size())
+	return b
+}
+
+func (n bracket) set(l *layout, e env) box {
+	return l.onAxis(l.tall(l.reserve(), n.char, n.height*e.size(), e.size()), e)
+}
+
+// pieces appends the fence's brackets and what they hold.
+func (f fenced) pieces(l *layout, dst []piece, e env) []piece {
+	grown := map[int]rune{len(dst): f.open} // by index in dst
+	first := len(dst)
+	dst = append(dst, piece{class: opening, box: box{from: l.reserve()}})
+	for i, a := range f.body {
+		if middle, ok := a.nucleus.(bracket); ok && middle.height == 0 && a.sub == nil && a.sup == nil {
+			grown[len(dst)] = middle.char
+			dst = append(dst, piece{class: relation, box: box{from: l.reserve()}})
+			continue
+		}
+		if s, ok := a.nucleus.(style); ok {
+			e.style = s
+		}
+		dst = l.pieces(dst, f.body[i:i+1], e)
+	}
+	grown[len(dst)] = f.close
+	dst = append(dst, piece{class: closing, box: box{from: l.reserve()}})
+
+	reach, size := 0.0, e.size() // from the axis
+	for _, p := range dst[first:] {
+		reach = max(reach, p.height-axis*size, p.depth+axis*size)
+	}
+	for i, char := range grown {
+		dst[i].box = l.onAxis(l.tall(dst[i].from, char, max(1.8*reach, 2*reach-0.3*size), size), e)
+	}
+	return dst
+}
+
+func (f fenced) set(l *layout, e env) box { return l.join(spaceOut(f.pieces(l, nil, e), e), 0) }
+
+func (a array) set(l *layout, e env) box {
+	if a.open != 0 {
+		bare, pad := a, atom{class: glue, nucleus: space(2)}
+		bare.open, bare.close = 0, 0
+		return fenced{a.open, a.close, list{pad, {nucleus: bare}, pad}}.set(l, e)
+	}
+	b, y := l.empty(), 0.0
+	for i, row := range a.setRows(l, e) {
+		if i > 0 {
+			y = -b.depth - a.rowGap()*e.size() - row.height
+		}
+		l.put(&b, row, 0, y)
+	}
+	return l.onAxis(b, e)
+}
+
+func (a array) rowGap() float64 {
+	return [...]float64{matrix: 0.25, cases: 0.3, aligned: 0.45, gathered: 0.45}[a.kind]
+}
+
+// column returns the space before a column and the share of a cell's spare width that goes on its left.
+func (a array) column(i int) (before, left float64) {
+	switch {
+	case a.kind == aligned && i%2 == 1:
+		return 0, 0
+	case a.kind == aligned:
+		before, left = 2, 1
+	case a.kind == cases, i < len(a.columns) && a.columns[i] == 'l':
+		before, left = 1, 0
+	case i < len(a.columns) && a.columns[i] == 'r':
+		before, left = 1, 1
+	default:
+		before, left = 1, 0.5
+	}
+	return before * float64(min(i, 1)), left
+}
+
+// cell returns the atoms of a cell. In an aligned row the second of each pair continues the first.
+func (a array) cell(row []list, i int) list {
+	if a.kind == aligned && i%2 == 1 {
+		return append(list{{}}, row[i]...)
+	}
+	return row[i]
+}
+
+// setRows returns the rows with their cells in columns, all of one width.
+func (a array) setRows(l *layout, e env) []box {
+	if a.kind < aligned {
+		e.style = max(e.style, textStyle)
+	}
+	var widths []float64
+	cells := make([][]box, len(a.rows))
+	for r, row := range a.rows {
+		for c := range row {
+			if c == len(widths) {
+				widths = append(widths, 0)
+			}
+			cells[r] = append(cells[r], a.cell(row, c).set(l, e))
+			widths[c] = max(widths[c], cells[r][c].width)
+		}
+	}
+	rows, total := make([]box, len(cells)), 0.0
+	for r, row := range cells {
+		rows[r] = box{from: row[0].from, to: row[0].to, height: 0.72 * e.size(), depth: 0.23 * e.size()}
+		x := 0.0
+		for c, cell := range row {
+			before, left := a.column(c)
+			x += before * e.size()
+			l.put(&rows[r], cell, x+left*(widths[c]-cell.width), 0)
+			x += widths[c]
+		}
+		total = max(total, x)
+	}
+	for r := range rows {
+		rows[r].width = total
+	}
+	return rows
+}

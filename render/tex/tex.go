@@ -1,0 +1,101 @@
+// Package tex parses a subset of TeX mathematics and lays it out as boxes of glyphs and rules.
+// Lengths are in em, with y upwards from the baseline.
+package tex
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/reportgen/reportgen/render/font"
+)
+
+// The limits of one formula.
+const (
+	MaxLength = 1 << 20 // bytes
+	MaxDepth  = 40      // groups inside groups
+)
+
+// Mark is a glyph scaled by ScaleX and ScaleY or, if Glyph.Face is nil, a filled rectangle of that
+// width and height. X and Y place the glyph's origin or the rectangle's bottom left corner.
+type Mark struct {
+	Glyph          font.Glyph
+	X, Y           float64
+	ScaleX, ScaleY float64
+}
+
+// Box is laid-out mathematics. Height and Depth are its extent above and below the baseline.
+type Box struct {
+	Width, Height, Depth float64
+	Marks                []Mark // in reading order
+}
+
+// Shrink scales b down, if it must, to fit in width and height.
+func (b *Box) Shrink(width, height float64) {
+	k := min(width/b.Width, height/(b.Height+b.Depth))
+	if b.Width <= 0 || b.Height+b.Depth <= 0 || k >= 1 {
+		return
+	}
+	b.Width, b.Height, b.Depth = k*b.Width, k*b.Height, k*b.Depth
+	for i := range b.Marks {
+		m := &b.Marks[i]
+		m.X, m.Y, m.ScaleX, m.ScaleY = k*m.X, k*m.Y, k*m.ScaleX, k*m.ScaleY
+	}
+}
+
+// Check returns a *diag.Inline for the first fault in src.
+func Check(src string) error {
+	_, _, err := parse(src)
+	return err
+}
+
+// literals spell the characters that no spelling inside \text shows in every version of MathJax.
+var literals = map[rune]string{
+	'\\': `\backslash`, '{': `\lbrace`, '}': `\rbrace`, '$': `\$`, '%': `\%`, '#': `\#`, '&': `\&`, '_': `\_`,
+	'<': `\lt`, '>': `\gt`, '|': `\vert`, '*': `\ast`, '~': `\sim`, '^': `\hat{\ }`, '`': `\grave{\ }`,
+}
+
+// Text returns one TeX atom that shows name literally and upright, here and in MathJax.
+func Text(name string) string { return spell(`\text`, name) }
+
+func spell(command, text string) string {
+	var parts []string
+	var plain strings.Builder
+	flush := func() {
+		if plain.Len() > 0 {
+			parts = append(parts, command+"{"+plain.String()+"}")
+			plain.Reset()
+		}
+	}
+	for _, r := range text {
+		if literal, ok := literals[r]; ok {
+			flush()
+			parts = append(parts, "{"+literal+"}")
+		} else if unicode.IsControl(r) {
+			plain.WriteByte(' ')
+		} else {
+			plain.WriteRune(r)
+		}
+	}
+	flush()
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return "{" + strings.Join(parts, "") + "}"
+}
+
+// GitHub returns src with what GitHub refuses or misreads spelt another way: \operatorname, \bm,
+// \argmin, \argmax, < and >, and special characters inside \text. Faulty TeX comes back unchanged.
+func GitHub(src string) string {
+	_, edits, err := parse(src)
+	if err != nil {
+		return src
+	}
+	var b strings.Builder
+	at := 0
+	for _, e := range edits {
+		b.WriteString(src[at:e.from])
+		b.WriteString(e.text)
+		at = e.to
+	}
+	return b.String() + src[at:]
+}
