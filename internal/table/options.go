@@ -91,7 +91,7 @@ func (o Options) Check() error {
 	if err := oneOf("decimal", o.Decimal, ".", ","); err != nil {
 		return err
 	}
-	return oneOf("dates", o.Dates, "dmy", "mdy", "ymd")
+	return oneOf("dates", o.Dates, dateOrders...)
 }
 
 // delimiter returns the declared delimiter, or 0 if there is none.
@@ -107,6 +107,13 @@ func (o Options) delimiter() (b byte, ok bool) {
 		return d[0], d != `"` && d != "\n" && d != "\r" && d != "." && d != "-"
 	}
 	return 0, false
+}
+
+func (o Options) footer() int {
+	if o.Footer == nil {
+		return 0
+	}
+	return *o.Footer
 }
 
 func isDigit(b byte) bool { return b-'0' < 10 }

@@ -1,18 +1,19 @@
 // Package table reads delimited text, .gz, .xlsx and .parquet files into frames.
+//
+// A worksheet is first turned into delimited text, so both go the same way: the first lines give
+// the dialect and the layout (sniff.go, layout.go), the rows are loaded in parallel chunks
+// (load.go), and each column is then typed and checked (column.go, infer.go). Parquet joins at
+// that last step.
 package table
 
 import (
 	"context"
 	"errors"
+	"io"
+	"strings"
 
 	"github.com/reportgen/reportgen/analyses/frame"
 	"github.com/reportgen/reportgen/internal/diag"
-)
-
-// The limits on a table.
-const (
-	MaxHeaderLines = 20
-	MaxFooterRows  = 1000
 )
 
 // Format is a kind of file.
@@ -60,20 +61,64 @@ type Table struct {
 	Header    Lines    // zero if there is none
 	RowNames  string   // the column that names the rows, if the file has one
 	Skipped   []Skip   // in file order
+
+	lines lineMap
 }
 
 // Pos returns the place in the file of a data row, counted from 0 (frame.RowNumber - 1).
-func (t *Table) Pos(row int) diag.Pos { return diag.Pos{File: t.Path} }
+// A Parquet file has no lines, so there it is the file alone.
+func (t *Table) Pos(row int) diag.Pos {
+	return diag.Pos{File: t.Path, Line: t.lines.of(row)}
+}
 
 // Read reads the table in the file at path. A fault that concerns one column is left in that
 // column's Fault; any other is returned, as a *diag.Error or an *OptionError.
 func Read(ctx context.Context, path string, o Options) (*Table, error) {
-	return nil, errors.ErrUnsupported
+	if err := o.Check(); err != nil {
+		return nil, err
+	}
+	t := &Table{Path: path}
+	file, size, err := openFile(path)
+	if err == nil {
+		defer func() { _ = file.Close() }() // nothing was written
+		err = t.read(ctx, io.NewSectionReader(file, 0, size), o)
+	}
+	if err == nil {
+		return t, nil
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	located, ok := errors.AsType[*diag.Error](err)
+	if !ok {
+		located = refuse("cannot read the file: %v", err).WithHint("it may be damaged or cut short; save or download it again")
+	}
+	located.Pos.File = path
+	return nil, located
 }
 
-// ParseNumber reads text by the rule for a table's cells, with "." as the decimal mark.
-func ParseNumber(text string) (value float64, ok bool) { return 0, false }
+// read picks the format by the file's first bytes, since names often lie.
+func (t *Table) read(ctx context.Context, file *io.SectionReader, o Options) error {
+	var start [4]byte
+	n, _ := file.ReadAt(start[:], 0) // an error will recur
+	magic := string(start[:n])
+	switch {
+	case magic == "PK\x03\x04":
+		t.Format = XLSX
+		return t.readWorkbook(ctx, file, o)
+	case magic == "\xd0\xcf\x11\xe0":
+		return refuse("this is an old .xls workbook or one with a password").WithHint("save it as .xlsx without a password, or as CSV")
+	case o.Sheet != "":
+		return refuse("data.sheet is set, but this file is not a workbook").WithHint("remove data.sheet")
+	case magic == "PAR1" && isParquet(file):
+		t.Format = Parquet
+		return t.readParquet(ctx, file, o)
+	}
+	t.Format, t.Gzip = Delimited, strings.HasPrefix(magic, "\x1f\x8b")
+	return t.readText(ctx, source{file: file, gzip: t.Gzip, encoding: o.Encoding, budget: budget(file.Size())}, o)
+}
 
-// ParseDate reads text by the rule for a table's cells and returns days since 1970-01-01. order is
-// as Options.Dates; without it, a date that reads both day first and month first is refused.
-func ParseDate(text, order string) (days float64, ok bool) { return 0, false }
+// refuse returns an error about the whole file, whose name Read fills in.
+func refuse(format string, args ...any) *diag.Error {
+	return diag.Pos{}.Errorf(format, args...)
+}

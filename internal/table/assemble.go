@@ -1,0 +1,33 @@
+package table
+
+import (
+	"slices"
+
+	"github.com/reportgen/reportgen/analyses/frame"
+	"github.com/reportgen/reportgen/internal/names"
+)
+
+// rowNames is the name given to a first column that has none.
+const rowNames = "row"
+
+// assemble types and checks the columns and makes the frame. It drops those with no name and no cells.
+func (t *Table) assemble(columns []*column, rows int, r *rules) {
+	each(columns, rows, func(_ int, c *column) { r.finish(c) })
+	if t.Format != Parquet && !r.AllText && (r.Footer == nil || *r.Footer > 0) {
+		flagTotals(columns, rows, r.footer())
+	}
+	t.report(columns)
+	t.Frame = &frame.Frame{Rows: rows}
+	for _, c := range columns {
+		if c.unnamed && c.result.Missing == rows && c.fault == nil {
+			continue
+		}
+		if c.unnamed && len(t.Frame.Columns) == 0 {
+			if !slices.ContainsFunc(columns, func(other *column) bool { return names.Fold(other.name) == rowNames }) {
+				c.result.Name = rowNames
+			}
+			t.RowNames = c.result.Name
+		}
+		t.Frame.Columns = append(t.Frame.Columns, c.result)
+	}
+}

@@ -1,0 +1,268 @@
+package table
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/reportgen/reportgen/analyses/frame"
+)
+
+var dateOrders = []string{"dmy", "mdy", "ymd"}
+
+// ParseDate reads text by the rule for a table's cells and returns days since 1970-01-01. order is
+// as Options.Dates; without it, a date that reads both day first and month first is refused.
+func ParseDate(text, order string) (days float64, ok bool) {
+	cell := trim([]byte(text))
+	if order != "" {
+		return readDate(cell, order)
+	}
+	for _, order := range dateOrders {
+		value, valid := readDate(cell, order)
+		if valid && ok && value != days {
+			return 0, false
+		}
+		if valid {
+			days, ok = value, true
+		}
+	}
+	return days, ok
+}
+
+// readDate reads a date with an optional time. order says how to read 01/02/2024; with "", only
+// spellings that leave no doubt are dates.
+func readDate(cell []byte, order string) (days float64, ok bool) {
+	var narrowed [48]byte
+	if len(cell) < 6 || len(cell) > len(narrowed) {
+		return 0, false
+	}
+	s := dateScanner{text: narrow(narrowed[:0], cell)}
+	year, month, day := s.date(order)
+	if days, ok = civil(year, month, day); !ok {
+		return 0, false
+	}
+	seconds, ok := s.clock()
+	return (days*frame.SecondsPerDay + seconds) / frame.SecondsPerDay, ok && s.at == len(s.text)
+}
+
+// readLooseDate reads what is a date only when the column is declared to hold dates:
+// 20240131, 2024-01, 2024年1月 and a spreadsheet's five-digit day number.
+func readLooseDate(cell []byte) (days float64, ok bool) {
+	s := dateScanner{text: narrow(nil, cell)}
+	switch n, digits := s.number(); {
+	case digits == 8 && s.at == len(s.text):
+		return civil(n/10000, n/100%100, n%100)
+	case digits == 5:
+		serial, flaw := plainStyle.read(s.text, "")
+		return serial + epoch1900, flaw == sound
+	case digits == 4 && s.take("-", "/", "年"):
+		month, _ := s.number()
+		s.take("月")
+		days, ok = civil(n, month, 1)
+		return days, ok && s.at == len(s.text)
+	}
+	return 0, false
+}
+
+// The day from which spreadsheets count, in each of their two systems, as days since 1970-01-01.
+const (
+	epoch1900 = -25569
+	epoch1904 = -24107
+)
+
+func civil(year, month, day int) (days float64, ok bool) {
+	if year < 1000 || year > 9999 || month < 1 || month > 12 || day < 1 || day > 31 {
+		return 0, false
+	}
+	t := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
+	return float64(t.Unix() / frame.SecondsPerDay), day <= 28 || t.Day() == day
+}
+
+type dateScanner struct {
+	text []byte
+	at   int
+}
+
+// take consumes the first of the options that comes next.
+func (s *dateScanner) take(options ...string) bool {
+	for _, option := range options {
+		if end := s.at + len(option); end <= len(s.text) && s.text[s.at] == option[0] && string(s.text[s.at:end]) == option {
+			s.at = end
+			return true
+		}
+	}
+	return false
+}
+
+func (s *dateScanner) number() (value, digits int) {
+	start := s.at
+	value, s.at = leadingInt(s.text, start)
+	return value, s.at - start
+}
+
+// year reads a year of four digits, or of two as POSIX does: 69 is 1969, 68 is 2068.
+func (s *dateScanner) year() int {
+	year, digits := s.number()
+	if digits == 2 {
+		return fullYear(year)
+	}
+	return year
+}
+
+func fullYear(year int) int { return 1969 + (year+31)%100 }
+
+// monthName reads an English month name, whole or cut to three letters or more.
+func (s *dateScanner) monthName() int {
+	end := s.at
+	for end < len(s.text) && s.text[end]|0x20-'a' < 26 {
+		end++
+	}
+	word := s.text[s.at:end]
+	for month := time.January; month <= time.December && len(word) >= 3; month++ {
+		if name := month.String(); len(word) <= len(name) && strings.EqualFold(name[:len(word)], string(word)) {
+			s.at = end
+			s.take(".")
+			return int(month)
+		}
+	}
+	return 0
+}
+
+var eras = [...]struct {
+	name string
+	zero int
+}{{"令和", 2018}, {"平成", 1988}, {"昭和", 1925}}
+
+// date returns zeros, or other values that civil refuses, if no date comes next.
+func (s *dateScanner) date(order string) (year, month, day int) {
+	first, digits := s.number()
+	if digits == 0 {
+		return s.wordFirst()
+	}
+	if s.take("年") {
+		return s.japanese(first)
+	}
+	s.take("st", "nd", "rd", "th")
+	start := s.at
+	s.take("-", "/", ".", " ")
+	mark := string(s.text[start:s.at])
+	if month = s.monthName(); month > 0 {
+		s.take(", ", "-", "/", " ")
+		if digits == 4 {
+			day, _ = s.number()
+			return first, month, day
+		}
+		return s.year(), month, first
+	}
+	second, secondDigits := s.number()
+	if mark == "" || mark == " " || secondDigits > 2 || !s.take(mark) {
+		return 0, 0, 0
+	}
+	third, thirdDigits := s.number()
+	switch {
+	case digits == 4 && thirdDigits <= 2:
+		return first, second, third
+	case digits > 2, mark == "." && thirdDigits < 4 && digits+secondDigits+thirdDigits < 6: // 1.2.10 is a version
+		return 0, 0, 0
+	case order == "ymd" && digits == 2:
+		return fullYear(first), second, third
+	case thirdDigits == 2:
+		third = fullYear(third)
+	}
+	switch order {
+	case "dmy":
+		return third, second, first
+	case "mdy":
+		return third, first, second
+	}
+	return 0, 0, 0
+}
+
+// wordFirst reads "Jan 5, 2024" and "令和6年1月5日".
+func (s *dateScanner) wordFirst() (year, month, day int) {
+	for _, era := range eras {
+		if s.take(era.name) {
+			if year, _ = s.number(); s.take("元") {
+				year = 1
+			}
+			if !s.take("年") {
+				return 0, 0, 0
+			}
+			return s.japanese(era.zero + year)
+		}
+	}
+	month = s.monthName()
+	s.take(" ", "-", "/")
+	day, _ = s.number()
+	s.take("st", "nd", "rd", "th")
+	s.take(", ", ",", " ", "-", "/")
+	return s.year(), month, day
+}
+
+func (s *dateScanner) japanese(year int) (_, month, day int) {
+	if month, _ = s.number(); s.take("月") {
+		if day, _ = s.number(); s.take("日") {
+			return year, month, day
+		}
+	}
+	return 0, 0, 0
+}
+
+// clock reads what may follow a date: a weekday in brackets, a time and an offset from UTC.
+func (s *dateScanner) clock() (seconds float64, ok bool) {
+	if s.take("(", " (") {
+		s.at += bytes.IndexByte(s.text[s.at:], ')') + 1
+	}
+	if !s.take("T", " ", ", ") {
+		return 0, true
+	}
+	hour, hourDigits := s.number()
+	if !s.take(":") {
+		return 0, false
+	}
+	minute, minuteDigits := s.number()
+	if s.take(":") {
+		start := s.at
+		whole, digits := s.number()
+		if seconds = float64(whole); s.take(".") {
+			s.number()
+			seconds, _ = strconv.ParseFloat(string(s.text[start:s.at]), 64) // digits, a point, digits
+		}
+		if digits != 2 {
+			return 0, false
+		}
+	}
+	s.take(" ")
+	if morning := s.take("AM", "am"); morning || s.take("PM", "pm") {
+		if hour > 12 {
+			return 0, false
+		}
+		if hour %= 12; !morning {
+			hour += 12
+		}
+	}
+	ok = hourDigits > 0 && hourDigits <= 2 && hour <= 24 && minuteDigits == 2 && minute < 60 && seconds < 61
+	offset, valid := s.zone()
+	return seconds + float64(3600*hour+60*(minute-offset)), ok && valid
+}
+
+// zone returns the offset from UTC in minutes.
+func (s *dateScanner) zone() (offset int, ok bool) {
+	s.take("Z", "UTC", "GMT")
+	west := s.take("-")
+	if !west && !s.take("+") {
+		return 0, true
+	}
+	hours, digits := s.number()
+	minutes := 0
+	if digits == 4 {
+		hours, minutes, digits = hours/100, hours%100, 2
+	} else if s.take(":") {
+		minutes, _ = s.number()
+	}
+	if offset = 60*hours + minutes; west {
+		offset = -offset
+	}
+	return offset, digits == 2 && hours <= 14 && minutes >= 0 && minutes < 60
+}

@@ -1,0 +1,114 @@
+package table
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+	"strconv"
+)
+
+var powersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}
+
+// scanDecimal reads a plain number such as -12.5 or 1.5e-3 at the start of text and returns it,
+// correctly rounded, with its length. The length is 0 for anything that needs more thought:
+// leading zeros, an integer past 2⁵³, an overflow.
+func scanDecimal(text []byte, mark byte) (value float64, length int) {
+	if len(text) == 0 {
+		return 0, 0
+	}
+	start := 0
+	if text[0] == '-' {
+		start = 1
+	}
+	var mantissa uint64
+	i := start
+	for ; i < len(text) && isDigit(text[i]); i++ {
+		mantissa = mantissa*10 + uint64(text[i]-'0')
+	}
+	whole, places := i-start, 0
+	if whole == 0 || whole > 1 && text[start] == '0' {
+		return 0, 0
+	}
+	if i < len(text) && text[i] == mark {
+		i++
+		point, n := i, 8
+		for ; n == 8 && i+8 <= len(text); i += n {
+			var digits uint64
+			digits, n = leadingDigits(binary.LittleEndian.Uint64(text[i:]))
+			mantissa = mantissa*powersOfTen[n] + digits
+		}
+		for ; n == 8 && i < len(text) && isDigit(text[i]); i++ {
+			mantissa = mantissa*10 + uint64(text[i]-'0')
+		}
+		places = i - point
+	}
+	if whole+places > 15 || i < len(text) && text[i]|0x20 == 'e' {
+		return scanLong(text, i, mantissa, whole, places)
+	}
+	// Both operands are exact, so the one division rounds correctly.
+	value = float64(int64(mantissa)) / float64(int64(powersOfTen[places]))
+	return math.Float64frombits(math.Float64bits(value) | uint64(start)<<63), i
+}
+
+// leadingDigits returns the value and the number of the digits that start eight bytes of text.
+func leadingDigits(word uint64) (value uint64, n int) {
+	word ^= 0x3030303030303030
+	n = bits.TrailingZeros64((word+0x7676767676767676|word)&0x8080808080808080) >> 3
+	word <<= uint(64 - 8*n)
+	word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
+	word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
+	return word * (10000<<32 + 1) >> 32, n
+}
+
+// scanLong finishes scanDecimal, at text[i], for a number with an exponent or over 15 digits.
+func scanLong(text []byte, i int, mantissa uint64, whole, places int) (value float64, length int) {
+	scale := places
+	if i+1 < len(text) && text[i]|0x20 == 'e' {
+		digits := i + 1
+		if text[digits] == '-' || text[digits] == '+' {
+			digits++
+		}
+		exponent, end := leadingInt(text, digits)
+		if end == digits || end > digits+4 {
+			return 0, 0
+		}
+		if text[i+1] == '-' {
+			exponent = -exponent
+		}
+		scale, i = places-exponent, end
+	} else if places == 0 && (whole > 16 || mantissa > 1<<53) {
+		return 0, 0
+	}
+	if whole+places > 19 || scale < 0 || scale >= len(powersOfTen) || mantissa == 0 {
+		value, err := strconv.ParseFloat(string(text[:i]), 64)
+		if err != nil {
+			return 0, 0
+		}
+		return value, i
+	}
+	sign := uint64(0)
+	if text[0] == '-' {
+		sign = 1 << 63
+	}
+	return math.Float64frombits(math.Float64bits(quotient(mantissa, powersOfTen[scale])) | sign), i
+}
+
+// quotient returns a/b correctly rounded, for positive a and b. It divides to 62 or 63 bits and
+// lets the lowest stand for the remainder, so that the conversion rounds as the exact value would.
+func quotient(a, b uint64) float64 {
+	shiftA, shiftB := bits.LeadingZeros64(a), bits.LeadingZeros64(b)
+	a, b = a<<shiftA, b<<shiftB
+	q, remainder := bits.Div64(a>>2, a<<62, b)
+	if remainder != 0 {
+		q |= 1
+	}
+	return float64(int64(q)) * math.Float64frombits(uint64(1023-62+shiftB-shiftA)<<52)
+}
+
+// leadingInt returns the value of the digits at text[at:] and where they end.
+func leadingInt(text []byte, at int) (value, end int) {
+	for end = at; end < len(text) && isDigit(text[end]); end++ {
+		value = value*10 + int(text[end]-'0')
+	}
+	return value, end
+}

@@ -1,0 +1,110 @@
+package table
+
+import (
+	"slices"
+
+	"github.com/reportgen/reportgen/analyses/frame"
+)
+
+// spelling is a distinct cell of a column, and how many rows have it.
+type spelling struct {
+	text []byte
+	rows int
+}
+
+// verdict is what a column's cells are.
+type verdict struct {
+	reading *reading // nil for text
+	rival   *reading // fits as well, but gives some cell another value
+}
+
+// infer chooses how to read a column, given its cells other than gaps.
+func (r *rules) infer(cells []spelling, declared frame.Type) verdict {
+	unit, total := "", 0
+	for i, cell := range cells {
+		if total += cell.rows; unit == "" && (i < sampleRows || i >= len(cells)-sampleRows) {
+			unit = unitOf(cell.text)
+		}
+	}
+	var best verdict
+	var bestFit fit
+	readings := r.readings(declared, unit)
+	for i := range readings {
+		candidate := &readings[i]
+		switch f := measure(candidate, cells, total); {
+		case best.reading == nil || f.rows > bestFit.rows:
+			best, bestFit = verdict{reading: candidate}, f
+		case f.rows == total && best.rival == nil && slices.ContainsFunc(cells, func(c spelling) bool { return differ(best.reading, candidate, c.text) }):
+			best.rival = candidate
+		}
+		if bestFit.rows == total && best.reading.final {
+			break
+		}
+	}
+	isCode := bestFit.padded && !bestFit.fractions
+	if declared == "" && (isCode || !mostlyValues(bestFit.rows, total-bestFit.rows) && !manyValues(bestFit.spellings, len(cells)-bestFit.spellings)) {
+		return verdict{}
+	}
+	return best
+}
+
+// mostlyValues reports whether a column with so many values and other cells is a column of values.
+func mostlyValues(values, others int) bool { return values >= others }
+
+// manyValues is mostlyValues for distinct cells. It catches a column that is largely one word, like "<0.1".
+func manyValues(values, others int) bool { return values > 2*others }
+
+// fit is how well a reading suits a column.
+type fit struct {
+	rows, spellings   int // that it can read
+	padded, fractions bool
+}
+
+// measure returns the zero fit as soon as the column is surely not of this kind.
+func measure(r *reading, cells []spelling, total int) fit {
+	var f fit
+	var otherRows, others int
+	for _, cell := range cells {
+		value, flaw := r.read(cell.text)
+		if flaw != foreign {
+			f.rows, f.spellings = f.rows+cell.rows, f.spellings+1
+			f.padded = f.padded || flaw == padded
+			f.fractions = f.fractions || r.kind == frame.Number && (value < 0 || value != float64(int64(value)) && flaw == sound)
+			continue
+		}
+		otherRows, others = otherRows+cell.rows, others+1
+		if !r.declared && !mostlyValues(total-otherRows, otherRows) && !manyValues(len(cells)-others, others) {
+			return fit{}
+		}
+	}
+	return f
+}
+
+func differ(a, b *reading, cell []byte) bool {
+	x, _ := a.read(cell)
+	y, _ := b.read(cell)
+	return x != y
+}
+
+// guess returns the reading that a column's first cells call for, or nil if they are text or
+// leave doubt. It only saves time: a column that later departs from it is read again as text.
+func (r *rules) guess(sample []record, j int, o ColumnOptions) *reading {
+	if r.isText(o) {
+		return nil
+	}
+	cells := make([]spelling, 0, len(sample))
+	for _, row := range sample {
+		if cell := row.cell(j); !r.isGap(cell) {
+			cells = append(cells, spelling{cell, 1})
+		}
+	}
+	v := r.infer(cells, o.Type)
+	if v.reading == nil || v.rival != nil {
+		return nil
+	}
+	return v.reading
+}
+
+func (r *rules) isText(o ColumnOptions) bool {
+	return r.AllText || o.Type == frame.Text || o.Levels != nil
+}

@@ -1,0 +1,157 @@
+package table
+
+import (
+	"bytes"
+	"slices"
+)
+
+// layout is where a table's parts are in its text.
+type layout struct {
+	headings []heading
+	header   Lines
+	skipped  []Skip
+	start    int      // the offset of the first data row
+	sample   []record // the first data rows
+	again    []byte   // the line of names, to know it if it comes again
+
+	required    int  // the fewest cells a row may have
+	firstValued bool // the first column holds numbers or dates
+}
+
+// newLayout finds the header among the records of head.
+func newLayout(head chunk, records []record, d dialect, sheetWidth int, o Options) (*layout, error) {
+	if len(records) == 0 {
+		return nil, refuse("the file is empty").WithHint("it needs a header and at least one row")
+	}
+	if err := checkSize(0, len(slices.MaxFunc(records, func(a, b record) int { return len(a.cells) - len(b.cells) }).cells), 0); err != nil {
+		return nil, err
+	}
+	s := newSurvey(records, sheetWidth)
+	top, names, data, err := s.headerRows(head, records, o)
+	if err != nil {
+		return nil, err
+	}
+	l := &layout{start: records[0].start, sample: records[data:min(data+sampleRows, len(records))]}
+	l.headings = make([]heading, s.width)
+	if names >= 0 {
+		if s.width > 1 && !s.isData(records[names]) {
+			l.again = slices.Clone(head.text[records[names].start:records[names].end])
+		}
+		l.start = records[data-1].end
+		top = l.readHeader(s, records[top:data], names-top, s.hasRowNames(head, d, records[names], l.sample)) + top
+		l.header.First = records[top].lines.First
+		if top > 0 {
+			l.skipped = slices.Insert(l.skipped, 0, Skip{SkippedTitle, Lines{records[0].lines.First, records[top-1].lines.Last}})
+		}
+	}
+	if sheetWidth > len(l.headings) {
+		l.headings = append(l.headings, make([]heading, sheetWidth-len(l.headings))...)
+	}
+	nameAll(l.headings, names >= 0)
+	l.firstValued = s.valued[0]
+	// A row may leave off trailing text. Short of a number, it may as well have lost one in the middle.
+	for j := range l.headings {
+		if sheetWidth == 0 && (d == ' ' || j < s.width && s.valued[j] && !o.AllText) {
+			l.required = j + 1
+		}
+	}
+	return l, nil
+}
+
+// headerRows returns the indices of the highest row that may be part of the header, of the row of
+// names (-1 without one) and of the first data row.
+func (s survey) headerRows(head chunk, records []record, o Options) (top, names, data int, err error) {
+	if o.NoHeader {
+		return 0, -1, 0, nil
+	}
+	if o.Header != (Lines{}) {
+		top = count(records, func(r record) bool { return r.lines.Last < o.Header.First })
+		data = count(records, func(r record) bool { return r.lines.First <= o.Header.Last })
+		if top == data {
+			return 0, 0, 0, refuse("data.header is %s, but there is nothing there", o.Header).WithHint("count the file's lines from 1")
+		}
+		return top, top + s.namesRow(records[top:data]), data, nil
+	}
+	if names, data = s.findHeader(records); names < 0 {
+		first := records[max(slices.IndexFunc(records, s.isData), 0)]
+		return 0, 0, 0, head.pos(first.start).Errorf("the table starts with data, not with column names").WithHint(
+			"set data.header to %d if these are names, or to none to call the columns V1, V2, ...", first.lines.First)
+	}
+	for top = names; top > 0 && names-top < MaxHeaderLines && adjoins(records[top-1], records[top]); top-- {
+		if above := records[top-1]; isComment(above) || filled(above.cells[1:]) == 0 {
+			break
+		}
+	}
+	return top, names, data, nil
+}
+
+// hasRowNames reports whether the names are one short because the first column is row names.
+// "1,2,5" under "x,y" is more likely a decimal comma, so there a number must be quoted, as R does.
+func (s survey) hasRowNames(head chunk, d dialect, names record, sample []record) bool {
+	seen := map[string]bool{}
+	for _, r := range sample {
+		if seen[string(r.cells[0])] || d == ',' && head.text[r.start] != '"' && isValue(r.cells[0]) {
+			return false
+		}
+		seen[string(r.cells[0])] = true
+	}
+	return s.isShort(names) && len(sample) > 0
+}
+
+// readHeader fills in the headings from the header's rows and returns the first row that it used.
+func (l *layout) readHeader(s survey, rows []record, names int, rowNames bool) (top int) {
+	cells := rows[names].cells
+	if isComment(rows[names]) { // "# x y", as NumPy writes it
+		if bare := trim(cells[0][1:]); len(bare) > 0 && cells[0][1] == ' ' {
+			cells = append([][]byte{bare}, cells[1:]...)
+		} else if len(bare) == 0 && len(cells) == s.width+1 {
+			cells = cells[1:]
+		}
+	}
+	shift := asInt(rowNames)
+	l.headings = make([]heading, shift+len(cells))
+	named := l.headings[shift:]
+	for j, cell := range cells {
+		named[j].name = asName(cell)
+	}
+	l.header.Last = rows[names].lines.Last
+	for _, r := range rows[names+1:] {
+		if !s.isUnits(r) {
+			appendNames(named, r, cells)
+			l.header.Last = r.lines.Last
+			continue
+		}
+		l.skipped = append(l.skipped, Skip{SkippedUnits, r.lines})
+		for j := range named {
+			if unit := unbracket(r.cell(j)); !isGap(unit) && j+shift < s.width && s.valued[j+shift] {
+				named[j].unit = asName(unit)
+			}
+		}
+	}
+	top = names
+	for above := names - 1; above >= 0; above-- {
+		if prependNames(named, rows[above]) {
+			top = above
+		}
+	}
+	return top
+}
+
+// repeatsHeader reports whether text starts with the line of names, as where files were joined.
+func (l *layout) repeatsHeader(text []byte) bool {
+	return l.again != nil && bytes.HasPrefix(text, l.again)
+}
+
+// noteStarts begin the notes that publishers put below a table.
+var noteStarts = []string{"#", "```", "*", "※", "注", "（注", "(注", "資料", "出典", "出所", "備考", "source:", "sources:", "note:", "notes:", "©"}
+
+// isNote reports whether a row, if no data follow it, is a note. It has words in its first cell and no value.
+func isNote(cells [][]byte, required int, firstValued bool) bool {
+	first := cells[0]
+	if filled(cells) == 1 && (len(cells) < required || firstValued && len(cells) > 1) {
+		return len(first) > 0 && isWord(first)
+	}
+	return slices.ContainsFunc(noteStarts, func(start string) bool {
+		return len(first) >= len(start) && first[0]|0x20 == start[0]|0x20 && bytes.EqualFold(first[:len(start)], []byte(start))
+	}) && (filled(cells) == 1 || firstValued || len(cells) < required) && isWord(first) && !slices.ContainsFunc(cells, isValue)
+}

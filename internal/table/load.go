@@ -1,0 +1,151 @@
+package table
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/reportgen/reportgen/analyses/frame"
+	"github.com/reportgen/reportgen/internal/parallel"
+)
+
+// loader reads the data rows in one pass. Workers take chunks in turn, each with room for as many
+// rows as it has lines, and parse them straight into the final columns.
+type loader struct {
+	stream  *stream
+	dialect dialect
+	layout  *layout
+	rules   *rules
+	columns []*column // nil for a column that is not wanted
+	quick   bool      // whether quickRow can succeed
+
+	turn     sync.Mutex // guards stream and what follows
+	parts    []*part
+	reserved int
+	capacity int
+	stopped  bool
+	moving   sync.RWMutex // held for writing while the columns grow
+}
+
+// load leaves the rows in the columns, apart where chunks had fewer rows than lines.
+func (l *loader) load(ctx context.Context) error {
+	l.quick = slices.ContainsFunc(l.columns, func(c *column) bool { return c != nil && c.reading != nil })
+	workers := 1
+	if !l.stream.ended {
+		workers = runtime.GOMAXPROCS(0)
+	}
+	parallel.For(workers, func(int) { l.work(ctx) })
+	for _, p := range l.parts {
+		if p.err != nil {
+			return p.err
+		}
+	}
+	return nil
+}
+
+func (l *loader) work(ctx context.Context) {
+	p := &parser{loader: l, slots: make([]slot, len(l.columns))}
+	for j, c := range l.columns {
+		s := &p.slots[j]
+		if s.end = byte(l.dialect); j == len(l.columns)-1 {
+			s.end = '\n'
+		}
+		if c == nil || c.reading == nil {
+			continue
+		}
+		if s.reading = c.reading; c.reading.kind == frame.Number && c.reading.unit == "" && c.reading.style.mark() != byte(l.dialect) {
+			s.mark = c.reading.style.mark()
+		}
+	}
+	var c chunk
+	for failed := false; ; {
+		out := l.take(ctx, &c, failed)
+		if out == nil {
+			return
+		}
+		for j, c := range l.columns {
+			if c != nil {
+				p.slots[j].values, p.slots[j].codes = c.values, c.codes
+			}
+		}
+		out.parser, out.err = p, p.parse(c, out)
+		failed = out.err != nil
+		l.moving.RUnlock()
+	}
+}
+
+// take reads the next chunk into c and makes room for it. Unless it returns nil, it holds moving for reading.
+func (l *loader) take(ctx context.Context, c *chunk, stop bool) *part {
+	l.turn.Lock()
+	defer l.turn.Unlock()
+	if l.stopped = l.stopped || stop; l.stopped {
+		return nil
+	}
+	out := &part{base: l.reserved}
+	l.parts = append(l.parts, out)
+	if *c, out.err = l.stream.next(l.dialect, c.text); out.err == nil {
+		l.reserved += c.lines
+		out.err = cmp.Or(ctx.Err(), checkSize(l.reserved, len(l.columns), l.stream.budget))
+	}
+	if l.stopped = l.stream.ended || out.err != nil; out.err != nil {
+		return nil
+	}
+	if l.reserved > l.capacity {
+		l.grow(out.base)
+	}
+	l.moving.RLock()
+	return out
+}
+
+// grow makes room for the rows that the rest of the file is likely to hold, and some more:
+// memory that is never written costs nothing.
+func (l *loader) grow(used int) {
+	l.moving.Lock()
+	defer l.moving.Unlock()
+	likely := l.reserved
+	if l.capacity = likely; !l.stream.ended {
+		limit := float64(rowLimit(len(l.columns), l.stream.budget))
+		likely = max(likely, int(min(float64(likely)/l.stream.share(), limit)))
+		l.capacity = max(likely, int(min(1.25*float64(likely), limit)))
+	}
+	for j, c := range l.columns {
+		switch {
+		case c == nil:
+		case c.reading != nil:
+			c.values = regrow(c.values[:used], l.capacity, likely, j)
+		default:
+			c.codes = regrow(c.codes[:used], l.capacity, likely, j)
+		}
+	}
+}
+
+// regrow copies column j into a longer one. Large columns start at different offsets in their
+// pages, or the cells of one row would all compete for the same few cache lines.
+func regrow[T float64 | int32](old []T, capacity, likely, j int) []T {
+	skew := 0
+	if capacity > 1<<12 {
+		skew = j % 64 * 8
+	}
+	grown := make([]T, skew+capacity)[skew:]
+	preferHugePages(grown[:likely])
+	copy(grown, old)
+	return grown
+}
+
+// each calls job for the columns that are not nil, in parallel if they are long enough to gain by it.
+func each(columns []*column, rows int, job func(j int, c *column)) {
+	run := func(j int) {
+		if columns[j] != nil {
+			job(j, columns[j])
+		}
+	}
+	if rows > 10_000 {
+		parallel.For(len(columns), run)
+		return
+	}
+	for j := range columns {
+		run(j)
+	}
+}

@@ -1,0 +1,183 @@
+package table
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// ParseNumber reads text by the rule for a table's cells, with "." as the decimal mark. It takes
+// full-width digits, the true minus and thousands marks, but nothing infinite.
+func ParseNumber(text string) (value float64, ok bool) {
+	value, flaw := pointStyle.read(trim([]byte(text)), "")
+	return value, flaw != foreign && flaw != infinite
+}
+
+// flaw is what keeps a cell from being a sound value.
+type flaw int
+
+const (
+	sound    flaw = iota
+	foreign       // not a value of this kind
+	infinite      // "Inf", or too large
+	padded        // an integer with leading zeros, as in a code
+	inexact       // an integer with more digits than a float64 keeps
+)
+
+// numberStyle is a way to write numbers.
+type numberStyle struct {
+	decimal   byte // 0 allows only integers
+	thousands byte // besides a space or an apostrophe
+	// wary refuses 1.234 as a thousand, where that is surely a decimal.
+	wary bool
+}
+
+var (
+	integerStyle   = numberStyle{}
+	plainStyle     = numberStyle{decimal: '.'}
+	pointStyle     = numberStyle{decimal: '.', thousands: ','}
+	commaStyle     = numberStyle{decimal: ',', thousands: '.'}
+	waryCommaStyle = numberStyle{decimal: ',', thousands: '.', wary: true}
+)
+
+// mark returns the decimal mark for scanDecimal. Without one, it is a byte that UTF-8 never holds.
+func (s numberStyle) mark() byte {
+	if s.decimal == 0 {
+		return 0xff
+	}
+	return s.decimal
+}
+
+// read returns the number in a trimmed cell that carries the given unit, if any.
+func (s numberStyle) read(cell []byte, unit string) (float64, flaw) {
+	if value, n := scanDecimal(cell, s.mark()); n == len(cell) && n > 0 && unit == "" {
+		return value, sound
+	}
+	var narrowed, plain [48]byte
+	cell = narrow(narrowed[:0], cell)
+	if unit != "" {
+		before, after, found := bytes.Cut(cell, []byte(unit))
+		if !found || len(after) > 0 && len(before) > 1 {
+			return 0, foreign
+		}
+		cell = append(append(narrowed[:0], bytes.TrimSpace(before)...), bytes.TrimSpace(after)...)
+	}
+	text := plain[:0]
+	if len(cell) > 0 && (cell[0] == '-' || cell[0] == '+') {
+		text, cell = append(text, cell[:1]...), cell[1:]
+	}
+	if len(cell) == 0 || !isDigit(cell[0]) && cell[0] != s.mark() {
+		if bytes.EqualFold(cell, []byte("inf")) || bytes.EqualFold(cell, []byte("infinity")) || string(cell) == "∞" {
+			return 0, infinite
+		}
+		return 0, foreign
+	}
+	signed := len(text)
+	text, rest, ok := s.ungroup(text, cell)
+	if !ok {
+		return 0, foreign
+	}
+	digits := text[signed:]
+	for i, b := range rest {
+		switch {
+		case i == 0 && b == s.mark():
+			b = '.'
+		case !isDigit(b) && b|0x20 != 'e' && b != '-' && b != '+':
+			return 0, foreign
+		}
+		text = append(text, b)
+	}
+	value, n := scanDecimal(text, '.')
+	if n == len(text) {
+		return value, sound
+	}
+	value, err := strconv.ParseFloat(string(text), 64)
+	switch {
+	case math.IsInf(value, 0):
+		return 0, infinite
+	case err != nil:
+		return 0, foreign
+	case len(rest) > 0:
+		return value, sound
+	case len(digits) > 1 && digits[0] == '0':
+		return value, padded
+	case len(digits) > 15 && !spells(math.Abs(value), string(digits)):
+		return value, inexact
+	}
+	return value, sound
+}
+
+// spells reports whether digits is value's exact or shortest spelling.
+func spells(value float64, digits string) bool {
+	return strconv.FormatFloat(value, 'f', 0, 64) == digits || strconv.FormatFloat(value, 'f', -1, 64) == digits
+}
+
+// ungroup appends the digits of cell's whole part, without thousands marks, and returns the rest.
+func (s numberStyle) ungroup(digits, cell []byte) (_, rest []byte, ok bool) {
+	_, end := leadingInt(cell, 0)
+	digits, rest = append(digits, cell[:end]...), cell[end:]
+	if len(rest) == 0 || rest[0] != ' ' && rest[0] != '\'' && (rest[0] != s.thousands || s.thousands == 0) {
+		return digits, rest, true
+	}
+	if end > 3 || cell[0] == '0' || s.wary && len(rest) == 4 && rest[0] == '.' {
+		return nil, nil, false
+	}
+	for mark := rest[0]; len(rest) > 0 && rest[0] == mark; rest = rest[4:] {
+		if _, end := leadingInt(rest, 1); end != 4 {
+			return nil, nil, false
+		}
+		digits = append(digits, rest[1:4]...)
+	}
+	return digits, rest, true
+}
+
+// narrow appends cell with full-width characters, minus signs and fixed spaces as ASCII.
+// NFKC would go too far: it reads 10² as 102.
+func narrow(to, cell []byte) []byte {
+	if !slices.ContainsFunc(cell, func(b byte) bool { return b >= utf8.RuneSelf }) {
+		return cell
+	}
+	for _, r := range string(cell) {
+		switch r {
+		case '−', '‐', '–', '▲', '△':
+			r = '-'
+		case '\u00a0', '\u2009', '\u202f', '\u3000':
+			r = ' '
+		case '’':
+			r = '\''
+		case '￥':
+			r = '¥'
+		}
+		if '！' <= r && r <= '～' {
+			r += '!' - '！'
+		}
+		to = utf8.AppendRune(to, r)
+	}
+	return to
+}
+
+const currencies = "$€£¥₩₹"
+
+// units are the ones that may be typed beside every number of a column.
+const units = " % ‰ ° ℃ °C °F mm cm km m ft m2 m² ㎡ km2 km² ha mg kg g lb lbs ml mL L ms sec min hr hrs kcal kJ kW kWh hPa mmHg " +
+	"m/s km/h ppm USD EUR GBP JPY CHF $ € £ 円 千円 万円 百万円 億円 人 千人 万人 件 個 点 歳 "
+
+// unitOf returns the known unit or currency that is typed beside a number, or "".
+func unitOf(cell []byte) string {
+	cell = narrow(nil, cell)
+	if r, _ := utf8.DecodeRune(bytes.TrimPrefix(cell, []byte("-"))); strings.ContainsRune(currencies, r) {
+		return string(r)
+	}
+	if suffix := bytes.TrimLeft(cell, "+-0123456789.,' "); len(suffix) < len(cell) && isListed(units, suffix) {
+		return string(suffix)
+	}
+	return ""
+}
+
+// isListed reports whether word is in a list that has a space on both sides of each entry.
+func isListed(list string, word []byte) bool {
+	return len(word) > 0 && len(word) < 20 && strings.Contains(list, " "+string(word)+" ")
+}

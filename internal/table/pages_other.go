@@ -1,0 +1,5 @@
+//go:build !linux
+
+package table
+
+func preferHugePages[T float64 | int32]([]T) {}

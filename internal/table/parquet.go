@@ -1,0 +1,166 @@
+package table
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/reportgen/reportgen/analyses/frame"
+	"github.com/reportgen/reportgen/internal/parallel"
+)
+
+// isParquet tells a Parquet file from text whose first column is called PAR1.
+func isParquet(file *io.SectionReader) bool {
+	var start [64]byte
+	n, _ := file.ReadAt(start[:], 0) // an error will recur
+	return strings.ContainsFunc(string(start[:n]), func(r rune) bool { return r < '\t' })
+}
+
+// guard turns a panic of the Parquet library, which trusts some of what a file says, into an error.
+func guard(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("%v", cause)
+	}
+}
+
+func (t *Table) readParquet(ctx context.Context, file *io.SectionReader, o Options) (err error) {
+	defer guard(&err)
+	f, err := parquet.OpenFile(file, file.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.ReadBufferSize(64<<10))
+	if err != nil {
+		return err
+	}
+	fields := f.Root().Columns()
+	all := int(min(max(f.NumRows(), 0), MaxRows+1))
+	if err := checkParquetSize(f, all, budget(file.Size())); err != nil {
+		return err
+	}
+	rows := all - o.footer()
+	if rows <= 0 || len(fields) == 0 {
+		return errNoRows(o)
+	}
+	headings := make([]heading, len(fields))
+	for j, field := range fields {
+		headings[j].name = asName([]byte(strings.ToValidUTF8(field.Name(), "\ufffd")))
+	}
+	nameAll(headings, true)
+	columns := newColumns(headings, o)
+	r := newRules(o, ',', nil)
+	err = parallel.Try(len(fields)+1, func(j int) (err error) {
+		defer guard(&err)
+		if j == 0 {
+			t.Hash, err = newDigest(file).sum()
+			return err
+		}
+		return r.readField(ctx, f, fields[j-1], columns[j-1], rows)
+	})
+	if err != nil {
+		return err
+	}
+	t.assemble(columns, rows, r)
+	if index := "__index_level_0__"; slices.Contains(t.Frame.Names(), index) { // pandas
+		t.RowNames = index
+	}
+	return nil
+}
+
+func checkParquetSize(f *parquet.File, rows int, budget int64) error {
+	left := budget
+	for _, group := range f.Metadata().RowGroups {
+		for _, chunk := range group.Columns {
+			if left -= max(chunk.MetaData.TotalUncompressedSize, 0); left < 0 {
+				return errExpansion(budget)
+			}
+		}
+	}
+	return checkSize(rows, len(f.Root().Columns()), budget)
+}
+
+// readField fills c with values, or with codes if the field is text or the options make it so.
+func (r *rules) readField(ctx context.Context, f *parquet.File, field *parquet.Column, c *column, rows int) error {
+	how, ok := decoderFor(field)
+	if !ok {
+		c.codes = slices.Repeat([]int32{-1}, rows)
+		c.fault = &fault{0, fmt.Sprintf("column %q is nested or binary", c.name), "save it as numbers, text or dates"}
+		c.options.Type = frame.Text
+		return nil
+	}
+	if how.number != nil && !r.isText(c.options) && cmp.Or(c.options.Type, how.kind) == how.kind {
+		c.reading = &reading{kind: how.kind, style: pointStyle, declared: c.options.Type != ""}
+		c.values = regrow[float64](nil, rows, rows, field.Index())
+		return eachValue(ctx, f, field, rows, func(first int, values []parquet.Value) { c.addNumbers(how, first, values) })
+	}
+	c.codes = make([]int32, rows)
+	var cells dictionary
+	var text []byte
+	err := eachValue(ctx, f, field, rows, func(first int, values []parquet.Value) {
+		for i, v := range values {
+			if c.codes[first+i] = -1; !v.IsNull() {
+				text = how.text(text[:0], v)
+				c.codes[first+i] = cells.code(trim(text))
+			}
+		}
+	})
+	for i, cell := range cells.cells {
+		if !utf8.Valid(cell) {
+			cells.cells[i] = bytes.ToValidUTF8(cell, []byte("\ufffd"))
+			c.fault = &fault{slices.Index(c.codes, int32(i)), fmt.Sprintf("column %q is not UTF-8 text", c.name), "save it as UTF-8"}
+		}
+	}
+	c.cells = cells.cells
+	return err
+}
+
+func (c *column) addNumbers(how decoder, first int, values []parquet.Value) {
+	for i, v := range values {
+		value := math.NaN()
+		if !v.IsNull() {
+			value = how.number(v)
+		}
+		if math.IsNaN(value) {
+			c.gaps++
+		} else if math.Abs(value) >= 1<<53 { // perhaps infinite or inexact: the rule for text decides
+			text := how.text(nil, v)
+			if _, flaw := c.reading.read(text); flaw != sound {
+				c.strays, value = append(c.strays, stray{first + i, text}), math.NaN()
+			}
+		}
+		c.values[first+i] = value
+	}
+}
+
+// eachValue passes a field's first rows to use, a batch at a time.
+func eachValue(ctx context.Context, f *parquet.File, field *parquet.Column, rows int, use func(first int, values []parquet.Value)) error {
+	batch, row := make([]parquet.Value, min(rows, 512)), 0
+	for _, group := range f.RowGroups() {
+		values := parquet.NewColumnChunkValueReader(group.ColumnChunks()[field.Index()])
+		var err error
+		for row < rows && err == nil {
+			var n int
+			n, err = values.ReadValues(batch[:min(len(batch), rows-row)])
+			use(row, batch[:n])
+			if row += n; err == nil && n == 0 {
+				err = io.ErrNoProgress
+			}
+			err = cmp.Or(err, ctx.Err())
+		}
+		if errors.Is(err, io.EOF) {
+			err = nil
+		}
+		if err := cmp.Or(err, values.Close()); err != nil {
+			return err
+		}
+	}
+	if row < rows {
+		return fmt.Errorf("column %q has %d of %d rows", field.Name(), row, rows)
+	}
+	return nil
+}

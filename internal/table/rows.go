@@ -1,0 +1,200 @@
+package table
+
+import (
+	"bytes"
+	"math"
+
+	"github.com/reportgen/reportgen/internal/diag"
+)
+
+// part is what one chunk gave. Its rows are counted from the chunk's first.
+type part struct {
+	parser   *parser
+	base     int // where its rows were put
+	rows     int
+	dataRows int // up to the last row that is not a note
+	lines    lineMap
+	skipped  []Skip
+	gaps     []int // for each column
+	strays   []codedStray
+
+	misfit    *diag.Error // about the first row that has too few or too many cells
+	misfitRow int
+	err       error
+}
+
+type codedStray struct{ row, column, code int32 }
+
+// slot is where a parser puts one column's cells: in values, in codes, or nowhere.
+type slot struct {
+	values  []float64
+	codes   []int32
+	mark    byte // the decimal mark, if scanDecimal may fill values; else 0
+	end     byte // what follows the cell
+	reading *reading
+	cells   dictionary // of codes, or of the strays among values
+}
+
+// parser turns chunks into columns. Each worker has its own.
+type parser struct {
+	*loader
+	slots []slot
+	cells [][]byte
+	gaps  []int32 // the columns in which quickRow met a gap
+}
+
+func (p *parser) parse(c chunk, out *part) error {
+	if err := c.checkEncoding(p.stream.encoding); err != nil {
+		return err
+	}
+	out.gaps = make([]int, len(p.slots))
+	multiline := bytes.IndexByte(c.text, '"') >= 0
+	for at, line := 0, c.line; at < len(c.text); {
+		next, rows := p.quickRow(c.text, at, out), out.rows
+		if next > 0 {
+			out.rows++
+			out.dataRows = out.rows
+		} else {
+			var closed bool
+			if p.cells, next, closed = p.dialect.split(p.cells[:0], c.text, at); !closed {
+				return c.pos(next).Errorf("this quotation mark is never closed").WithHint(`close it; a mark inside a quoted cell is written twice ("")`)
+			}
+			if kind := p.anyRow(c, at, out); kind != "" {
+				out.skipped = withSkip(out.skipped, Skip{kind, Lines{line, line}})
+			}
+		}
+		if out.rows > rows {
+			out.lines = out.lines.with(rows, line)
+		}
+		if line++; multiline {
+			line += bytes.Count(c.text[at:next-1], newline)
+		}
+		at = next
+	}
+	return nil
+}
+
+// quickRow stores a row that has a value and nothing irregular, and returns where the next
+// starts. For any other it returns 0, and anyRow starts afresh.
+func (p *parser) quickRow(text []byte, at int, out *part) int {
+	if !p.quick || p.layout.repeatsHeader(text[at:]) {
+		return 0
+	}
+	row, slots, valued := out.base+out.rows, p.slots, false
+	p.gaps = p.gaps[:0]
+	for j := range slots {
+		s := &slots[j]
+		if s.mark != 0 {
+			if value, n := scanDecimal(text[at:], s.mark); n > 0 && text[at+n] == s.end {
+				s.values[row], at, valued = value, at+n+1, true
+				continue
+			}
+		}
+		cell, next := p.dialect.cut(text, at)
+		if next < 0 || (text[next-1] == '\n') != (j == len(slots)-1) {
+			return 0
+		}
+		switch at = next; p.store(s, row, cell) {
+		case storedValue:
+			valued = true
+		case storedGap:
+			p.gaps = append(p.gaps, int32(j))
+		case storedStray:
+			return 0
+		}
+	}
+	if !valued {
+		return 0
+	}
+	for _, j := range p.gaps {
+		out.gaps[j]++
+	}
+	return at
+}
+
+type stored int
+
+const (
+	storedText stored = iota
+	storedValue
+	storedGap
+	storedStray
+)
+
+func (p *parser) store(s *slot, row int, cell []byte) stored {
+	if s.values == nil {
+		if s.codes != nil {
+			s.codes[row] = s.cells.code(cell)
+		}
+		return storedText
+	}
+	if len(cell) > 0 {
+		if value, flaw := s.reading.read(cell); flaw == sound {
+			s.values[row] = value
+			return storedValue
+		}
+	}
+	if s.values[row] = math.NaN(); p.rules.isGap(cell) {
+		return storedGap
+	}
+	return storedStray
+}
+
+// possibleNote marks a row that is data if more data follow it, and otherwise a note.
+const possibleNote SkipKind = "possible note"
+
+// anyRow stores p.cells, or says why the line is skipped. In a table of one column a blank line
+// is a missing cell.
+func (p *parser) anyRow(c chunk, at int, out *part) SkipKind {
+	l, cells, width := p.layout, p.cells, len(p.slots)
+	blank := filled(cells) == 0
+	note := !blank && isNote(cells, l.required, l.firstValued && width > 1) && (width > 1 || l.firstValued || cells[0][0] == '`')
+	switch {
+	case blank && width > 1:
+		return SkippedBlank
+	case l.repeatsHeader(c.text[at:]):
+		return SkippedHeader
+	case note && cells[0][0] == '#':
+		return SkippedNote
+	}
+	if out.misfit == nil && (len(cells) < l.required || len(cells) > width && filled(cells[width:]) > 0) {
+		out.misfit, out.misfitRow = p.errMisfit(c.pos(at), len(cells)), out.rows
+	}
+	for j := range p.slots {
+		s, cell := &p.slots[j], record{cells: cells}.cell(j)
+		switch p.store(s, out.base+out.rows, cell) {
+		case storedGap:
+			out.gaps[j]++
+		case storedStray:
+			out.strays = append(out.strays, codedStray{int32(out.rows), int32(j), s.cells.code(cell)})
+		}
+	}
+	if out.rows++; note {
+		return possibleNote
+	}
+	if !blank {
+		out.dataRows = out.rows
+	}
+	return ""
+}
+
+func (p *parser) errMisfit(pos diag.Pos, cells int) *diag.Error {
+	pos.Column = 0
+	hint := "write a delimiter for each empty cell"
+	if cells > len(p.slots) {
+		hint = "put quotation marks around a cell that holds the delimiter"
+	} else if p.dialect == ' ' {
+		hint = "write NA for each empty cell"
+	}
+	return pos.Errorf("the table has %d columns, but this row has %d", len(p.slots), cells).
+		WithHint("%s; if the table itself was misread, set data.delimiter, data.header or data.footer", hint)
+}
+
+// withSkip appends next, or extends the last run if next continues it.
+func withSkip(all []Skip, next Skip) []Skip {
+	if n := len(all) - 1; n >= 0 && all[n].Kind == next.Kind && all[n].Lines.Last+1 == next.Lines.First {
+		all[n].Lines.Last = next.Lines.Last
+		return all
+	}
+	return append(all, next)
+}

@@ -1,0 +1,145 @@
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"unicode/utf8"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/zeebo/xxh3"
+	"golang.org/x/text/encoding/htmlindex"
+)
+
+func openFile(path string) (file *os.File, size int64, err error) {
+	info, err := os.Stat(path) // before Open, which would wait on a pipe
+	if err == nil && !info.Mode().IsRegular() {
+		return nil, 0, refuse("this is not a regular file").WithHint("name a CSV, .gz, .xlsx or .parquet file")
+	}
+	if err == nil {
+		file, err = os.Open(path)
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, 0, refuse("there is no such file").
+			WithHint("a path in a spec is relative to the spec; one on the command line, to the working folder")
+	case err != nil:
+		return nil, 0, refuse("cannot open the file: %v", errors.Unwrap(err))
+	}
+	return file, info.Size(), nil
+}
+
+// digest hashes and counts the bytes that pass through it.
+type digest struct {
+	file       io.Reader
+	hasher     xxh3.Hasher
+	read, size int64
+}
+
+func newDigest(file *io.SectionReader) *digest {
+	return &digest{file: io.NewSectionReader(file, 0, file.Size()), size: file.Size()}
+}
+
+func (d *digest) Read(p []byte) (int, error) {
+	n, err := d.file.Read(p)
+	_, _ = d.hasher.Write(p[:n]) // cannot fail
+	d.read += int64(n)
+	return n, err
+}
+
+// sum returns the hash of the whole file, reading what is left of it.
+func (d *digest) sum() (string, error) {
+	_, err := io.Copy(io.Discard, d)
+	return fmt.Sprintf("xxh128:%x", d.hasher.Sum128().Bytes()), err
+}
+
+// bounded fails once more than budget bytes have been read.
+type bounded struct {
+	io.Reader
+	read, budget int64
+}
+
+func (b *bounded) Read(p []byte) (int, error) {
+	n, err := b.Reader.Read(p)
+	if b.read += int64(n); b.read > b.budget {
+		return n, errExpansion(b.budget)
+	}
+	return n, err
+}
+
+// source is delimited text that can be read from its start any number of times.
+type source struct {
+	file       *io.SectionReader
+	gzip       bool
+	encoding   string
+	budget     int64
+	sheetWidth int // of text made from a worksheet; else 0
+}
+
+const utf8Name = "utf-8"
+
+var byteOrderMarks = [...]struct{ mark, encoding string }{
+	{"\xef\xbb\xbf", utf8Name}, {"\xff\xfe", "utf-16le"}, {"\xfe\xff", "utf-16be"},
+}
+
+// open returns the source's text in UTF-8.
+func (s source) open() (*stream, error) {
+	st := &stream{digest: newDigest(s.file), budget: s.budget, line: 1}
+	var raw io.Reader = st.digest
+	if s.gzip {
+		unzipped, err := gzip.NewReader(bufio.NewReaderSize(raw, 32<<10))
+		if err != nil {
+			return nil, err
+		}
+		raw = &bounded{Reader: unzipped, budget: s.budget}
+	}
+	buffered := bufio.NewReaderSize(raw, int(min(s.file.Size()+1, 32<<10)))
+	start, err := buffered.Peek(3)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	label := cmp.Or(s.encoding, utf8Name)
+	for _, bom := range byteOrderMarks {
+		if bytes.HasPrefix(start, []byte(bom.mark)) {
+			label = bom.encoding
+			_, _ = buffered.Discard(len(bom.mark)) // already buffered
+			break
+		}
+	}
+	encoding, err := htmlindex.Get(label)
+	if err != nil {
+		return nil, err
+	}
+	st.text = buffered
+	if st.encoding, err = htmlindex.Name(encoding); st.encoding != utf8Name {
+		st.text = encoding.NewDecoder().Reader(buffered)
+	}
+	return st, err
+}
+
+// checkEncoding returns an error at the first character that was not valid in the named encoding.
+func (c chunk) checkEncoding(encoding string) error {
+	at, hint := -1, "set data.encoding (or --encoding) to the file's real encoding, or remove it if the file is UTF-8"
+	switch {
+	case encoding != utf8Name:
+		at = bytes.Index(c.text, []byte(string(utf8.RuneError))) // what decoders put for bad bytes
+	case !utf8.Valid(c.text):
+		hint = "under data, set `encoding: shift_jis` for Japanese Excel or `encoding: windows-1252` for Western (init and inspect take --encoding)"
+		for at = 0; ; {
+			r, size := utf8.DecodeRune(c.text[at:])
+			if r == utf8.RuneError && size == 1 {
+				break
+			}
+			at += size
+		}
+	}
+	if at < 0 {
+		return nil
+	}
+	return c.pos(at).Errorf("the file is not valid %s text", encoding).WithHint("%s", hint)
+}
