@@ -130,7 +130,7 @@ func (a *Answers) Add(key *Key) error {
 	for _, q := range key.Questions {
 		var value, tolerance string
 		if q.HasValue && q.defined() {
-			value, tolerance = frame.FormatNumber(q.Value), frame.FormatNumber(q.Tolerance)
+			value, tolerance = tidy(q.Value, q.Tolerance), tidy(q.Tolerance, q.Tolerance)
 		}
 		if err := a.line(field(inert(key.Variant)), field(inert(q.ID)), value, tolerance, frame.FormatNumber(q.Points)); err != nil {
 			return err

@@ -114,8 +114,8 @@ func (m *Moodle) Close() error {
 	return m.err
 }
 
-// tidy writes v without the rounding noise of its last digits, which Moodle would show to the
-// student, unless the tolerance is so small that they matter.
+// tidy writes v without its last digits, which differ between CPUs and which Moodle would show to
+// the student, unless the tolerance is so small that they matter.
 func tidy(v, tolerance float64) string {
 	digits := 12
 	if v == math.Trunc(v) || tolerance > 0 && tolerance < math.Abs(v)*1e-8 {

@@ -1,0 +1,1 @@
+write.csv(datasets::airquality, "configs/data/airquality.csv", row.names = FALSE, quote = FALSE)
