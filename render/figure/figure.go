@@ -1,0 +1,165 @@
+// Package figure draws the figures of a report. A figure is a plain struct of numbers and
+// plain-text labels; drawing it gives a scene that every writer replays.
+//
+// Figures never change or keep their data. A value that is NaN or infinite is left out.
+package figure
+
+import (
+	"github.com/reportgen/reportgen/render/font"
+	"github.com/reportgen/reportgen/render/scene"
+)
+
+// Figure is anything this package can draw.
+type Figure interface {
+	Draw(fonts *font.Set) (*scene.Scene, error)
+}
+
+// Color is a place in the colour-blind-safe palette. Places past the last wrap around.
+type Color int
+
+// The colours. Series i of several should be Color(i).
+const (
+	Blue Color = iota
+	Orange
+	Green
+	Purple
+	Sky
+	Amber
+	Ink  Color = -1 // nearly black
+	Grey Color = -2
+)
+
+// Axis describes one axis of a figure. Its range and ticks come from the data.
+type Axis struct {
+	Label string
+	// Dates reads the values as days since 1970-01-01.
+	Dates bool
+	// Integers puts ticks at whole numbers only.
+	Integers bool
+	// Names puts Names[i] at the value i, in place of numbers.
+	Names []string
+	// NoTicks hides the scale, as for a density.
+	NoTicks bool
+	// Include lists values that the range must reach, such as 0.
+	Include []float64
+}
+
+// XY is one panel with two axes. Whatever has a Name is listed in a legend above it.
+type XY struct {
+	Title      string
+	X, Y       Axis
+	Histogram  []float64 // values along X, drawn as bars of counts
+	Bands      []Band
+	Points     []Points
+	Lines      []Line
+	Labels     []Label
+	Horizontal []float64 // reference lines at these y, which the range reaches
+	Vertical   []float64 // reference lines at these x, likewise
+}
+
+// Points is a scatter. A panel with many points shows their density in bins instead.
+type Points struct {
+	Name  string
+	X, Y  []float64
+	Color Color
+	// Group, if not nil, gives each point's index in Groups, which are coloured and listed in the
+	// legend. With more groups than colours, all points get Color.
+	Group  []int32
+	Groups []string
+}
+
+// Stroke is a way to draw a line.
+type Stroke uint8
+
+// The strokes.
+const (
+	Solid Stroke = iota
+	Dashed
+	Thin   // one of a few traces
+	Faint  // one of many curves behind a bold one
+	Bold   // the curve that matters
+	Marked // solid, with a dot at each vertex
+)
+
+// Line joins its points in order, with a gap at each missing one. A long line is thinned.
+type Line struct {
+	Name   string
+	X, Y   []float64 // a nil X counts from 1
+	Color  Color
+	Stroke Stroke
+	// Guide keeps the line out of the axis ranges, as for a contour.
+	Guide bool
+}
+
+// Band shades the area between two curves. Later bands of one colour are darker, so the widest
+// comes first.
+type Band struct {
+	Name            string
+	X, Lower, Upper []float64 // a nil Lower is zero
+	Color           Color
+}
+
+// Label marks a point and names it. A label with no free place is left out, so the most
+// important comes first.
+type Label struct {
+	X, Y float64
+	Text string
+}
+
+// Grid is several panels in rows of 1 to 3 columns, under one legend.
+type Grid struct {
+	Columns int // 0 chooses
+	Panels  []XY
+}
+
+// Intervals is a coefficient plot: for each row, an estimate and its interval from each series.
+type Intervals struct {
+	Label    string // of the value axis
+	Rows     []string
+	Series   []Series
+	Vertical []float64 // reference lines
+}
+
+// Series has one value of each kind for each row of an Intervals; NaN is absent.
+type Series struct {
+	Name                   string
+	Estimate, Lower, Upper []float64
+}
+
+// ScatterMatrix plots each pair of columns, with histograms on the diagonal.
+type ScatterMatrix struct {
+	Names   []string
+	Columns [][]float64
+	Dates   []bool // optional: which columns hold days since 1970-01-01
+}
+
+// HeatMap shows a symmetric matrix of correlations.
+type HeatMap struct {
+	Names  []string
+	Values [][]float64
+}
+
+// Plane is a regression surface in three dimensions, with the points and their drop lines.
+type Plane struct {
+	XLabel, YLabel, ZLabel string
+	X, Y, Z                []float64
+	Surface                func(x, y float64) float64
+}
+
+// The most that each figure can show. Draw refuses more.
+const (
+	MaxPanels         = 12
+	MaxSeries         = 200 // of all kinds, in one panel
+	MaxIntervalRows   = 40
+	MaxIntervalSeries = 24
+	MaxMatrixColumns  = 7
+)
+
+// Past these, a figure shows less than it was given, which its caption should say.
+const (
+	// MaxPlanePoints is the size of the even sample that a Plane draws of more points.
+	MaxPlanePoints = 500
+	// MaxHeatCells is the most cells along a HeatMap. With more variables, a cell shows the
+	// strongest correlation in its block.
+	MaxHeatCells = 100
+)

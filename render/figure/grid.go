@@ -1,0 +1,98 @@
+package figure
+
+import (
+	"fmt"
+
+	"gonum.org/v1/plot/text"
+
+	"github.com/reportgen/reportgen/render/font"
+	"github.com/reportgen/reportgen/render/scene"
+)
+
+// What the panels of one figure share, which bounds its size.
+const (
+	figureDots     = 8000
+	figureVertices = 9000
+)
+
+// Draw implements Figure.
+func (f XY) Draw(fonts *font.Set) (*scene.Scene, error) {
+	return Grid{Panels: []XY{f}}.Draw(fonts)
+}
+
+// Draw implements Figure.
+func (f Grid) Draw(fonts *font.Set) (*scene.Scene, error) {
+	const gutter = 14
+	if err := f.check(); err != nil {
+		return nil, err
+	}
+	columns, width, height := f.shape()
+	s := &sheet{fonts: fonts}
+	charts := make([]chart, len(f.Panels))
+	insets := make([]float64, columns)
+	var entries []entry
+	for i, xy := range f.Panels {
+		charts[i] = survey(xy, len(charts))
+		charts[i].y = s.scale(charts[i].Y, charts[i].yExtent, height, upright)
+		insets[i%columns] = max(insets[i%columns], s.roomLeft(charts[i].y))
+		entries = append(entries, xy.entries()...)
+	}
+	// Every panel is equally wide, whatever its column's axes need.
+	inner := width - 1 - gutter*float64(columns-1)
+	for _, inset := range insets {
+		inner -= inset
+	}
+	inner /= float64(columns)
+	if inner < height/2 && columns > 1 {
+		return Grid{Columns: columns - 1, Panels: f.Panels}.Draw(fonts)
+	}
+
+	bottom := s.legend(entries, insets[0], width) + gutter/2
+	for start := 0; start < len(charts); start += columns {
+		row := charts[start:min(start+columns, len(charts))]
+		heading := 0.0
+		for i := range row {
+			row[i].Title = s.wrap(row[i].Title, labelSize, inner)
+			heading = max(heading, depth(row[i].Title, labelSize))
+		}
+		top, left := bottom-gutter/2-heading-3, 0.0
+		for i, c := range row {
+			left += insets[i]
+			x := s.scale(c.X, c.xExtent, inner, across)
+			s.write(c.Title, left, top+5, s.style(labelSize, ink, text.XLeft))
+			p := panel{s, box{left, top - height, left + inner, top}, x, c.y}
+			p.plot(p.x, p.y, func() { c.draw(p) })
+			bottom = min(bottom, p.bottom-s.roomBelow(x))
+			left += inner + gutter
+		}
+	}
+	return s.scene(width, bottom), nil
+}
+
+// shape returns the number of columns, the figure's width and a panel's height.
+func (f Grid) shape() (columns int, width, height float64) {
+	n := len(f.Panels)
+	if columns = min(f.Columns, n, 3); columns < 1 {
+		columns = min(n, 3)
+		if n == 4 {
+			columns = 2
+		}
+	}
+	if n == 1 {
+		return 1, 380, 175
+	}
+	rows := float64((n + columns - 1) / columns)
+	return columns, fullWidth, max(44, min([...]float64{1: 90, 2: 120, 3: 88}[columns], 590/rows-52))
+}
+
+func (f Grid) check() error {
+	if len(f.Panels) < 1 || len(f.Panels) > MaxPanels {
+		return fmt.Errorf("figure: %d panels; there must be 1 to %d", len(f.Panels), MaxPanels)
+	}
+	for _, xy := range f.Panels {
+		if err := xy.check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,129 @@
+package figure
+
+import (
+	"errors"
+	"image/color"
+	"math"
+
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+
+	"github.com/reportgen/reportgen/render/font"
+	"github.com/reportgen/reportgen/render/scene"
+)
+
+// heatShades is the number of shades on each side of zero.
+const heatShades = 10
+
+// Draw implements Figure. It draws the lower triangle with the names down the diagonal, where each
+// ends its row and heads its column.
+func (f HeatMap) Draw(fonts *font.Set) (*scene.Scene, error) {
+	const nameRoom, tallest = 140, 330
+	n := len(f.Names)
+	square := n > 0 && len(f.Values) == n
+	for _, row := range f.Values {
+		square = square && len(row) == n
+	}
+	if !square {
+		return nil, errors.New("figure: a heat map needs a row and a column for each name")
+	}
+	s := &sheet{fonts: fonts}
+	merged := (n + MaxHeatCells - 1) / MaxHeatCells // variables to a cell
+	cells := (n + merged - 1) / merged
+	w, h := 36.0, min(20, tallest/float64(cells))
+	for i := 1; i < cells; i++ {
+		w = min(w, (fullWidth-4-min(nameRoom, s.width(oneLine(f.Names[i*merged]), tickSize)))/float64(i))
+	}
+	h = min(h, max(w, 10))
+	gap, digits := min(0.4, h/40), min(tickSize, w/2.65)
+
+	var (
+		shades [2*heatShades + 1][][]vg.Point
+		blanks [][]vg.Point
+		prints []func()
+	)
+	for i := range cells {
+		for j := range i {
+			cell := box{float64(j) * w, -float64(i+1) * h, float64(j+1) * w, -float64(i) * h}.grow(-gap)
+			r := f.strongest(i*merged, j*merged, merged)
+			if math.IsNaN(r) {
+				x, y := cell.left+w/2, cell.bottom+h/2
+				blanks = append(blanks, segment(x-w/8, y, x+w/8, y))
+				continue
+			}
+			shade := int(floor(r*heatShades + 0.5))
+			shades[shade+heatShades] = append(shades[shade+heatShades], cell.corners())
+			if fits(6, digits) {
+				prints = append(prints, func() { s.correlation(r, shade, cell, digits) })
+			}
+		}
+	}
+	for i, polygons := range shades {
+		s.fill(heat(i-heatShades), polygons...)
+	}
+	s.stroke(axisPen, blanks...)
+	for _, print := range prints {
+		print()
+	}
+
+	right := 0.0
+	for i := 0; i < cells; i += int(ceil(leading * tickSize / h)) {
+		x := float64(i)*w + 3
+		name := s.shorten(f.Names[i*merged], tickSize, fullWidth-x)
+		s.write(name, x, -float64(i)*h-max(h/2+middle*tickSize, ascent*tickSize)+min(float64(i), 1)*max(0, ascent*tickSize-h*0.9),
+			s.style(tickSize, ink, text.XLeft))
+		right = max(right, x+s.width(name, tickSize))
+	}
+	key := s.heatKey(-float64(cells)*h - 9)
+	return s.scene(max(right, key.right, float64(cells-1)*w), key.bottom-s.roomBelow(key.x)), nil
+}
+
+// strongest returns the correlation furthest from zero in a square block, or NaN if it has none.
+func (f HeatMap) strongest(row, column, side int) float64 {
+	best := math.NaN()
+	for _, values := range f.Values[row:min(row+side, len(f.Values))] {
+		for _, r := range values[column:][:side] {
+			if finite(r) && !fits(math.Abs(r), math.Abs(best)) {
+				best = min(max(r, -1), 1)
+			}
+		}
+	}
+	return best
+}
+
+func (s *sheet) correlation(r float64, shade int, cell box, size float64) {
+	c := ink
+	if shade >= 8 || shade <= -9 {
+		c = white
+	}
+	hundredths := int64(math.Copysign(floor(math.Abs(r)*100+0.5), r))
+	label := "0.00"
+	if hundredths != 0 {
+		label = decimal(hundredths, -2, false)
+	}
+	s.write(label, cell.left+cell.width()/2, cell.bottom+cell.height()/2-middle*size, s.style(size, c, text.XCenter))
+}
+
+func heat(shade int) color.NRGBA {
+	switch {
+	case shade < 0:
+		return tint(Orange.rgb(), -shade*100/heatShades)
+	case shade > 0:
+		return tint(Blue.rgb(), shade*100/heatShades)
+	}
+	return color.NRGBA{0xF6, 0xF6, 0xF6, 255}
+}
+
+// heatKey draws the scale of colours below top.
+func (s *sheet) heatKey(top float64) panel {
+	const width, half = 147, 0.5 / heatShades
+	x := &scale{extent: extent{-1 - half, 1 + half}, before: 0.02, after: 0.02,
+		ticks: []tick{{-1, "−1"}, {-0.5, "−0.5"}, {0, "0"}, {0.5, "0.5"}, {1, "1"}}}
+	p := panel{s, box{0, top - 6, width, top}, x, nil}
+	p.plot(x, nil, func() {
+		for shade := -heatShades; shade <= heatShades; shade++ { // each over the last, so no seam shows
+			s.fill(heat(shade), box{p.across(float64(shade)/heatShades - half), p.bottom + 0.25, p.across(1 + half), p.top}.corners())
+		}
+	})
+	return p
+}

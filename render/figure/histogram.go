@@ -1,0 +1,62 @@
+package figure
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+)
+
+// histogram is counts in equal bins, each closed on the left, that cover an extent.
+type histogram struct {
+	extent
+	counts  []int
+	tallest int
+}
+
+// newHistogram counts values in bins of a round width, more for more values up to about most.
+func newHistogram(values []float64, most float64) histogram {
+	e := noExtent()
+	e.add(values...)
+	if e.lo > e.hi {
+		return histogram{}
+	}
+	wanted := min(most, max(5, 3*math.Cbrt(float64(len(values)))))
+	var width step
+	for width = range roundSteps(e.opened(false).span() / wanted) {
+		break
+	}
+	first, last := int64(floor(e.lo/width.times(1))), int64(floor(e.hi/width.times(1)))
+	h := histogram{extent: extent{width.times(first), width.times(last + 1)}, counts: make([]int, last-first+1)}
+	slope := 1 / width.times(1)
+	for _, v := range values {
+		if finite(v) {
+			h.counts[min(max(int((v-h.lo)*slope+nudge), 0), len(h.counts)-1)]++
+		}
+	}
+	h.tallest = slices.Max(h.counts)
+	return h
+}
+
+// draw paints the bars, whose ends are at height(count).
+func (h histogram) draw(p panel, height func(count int) float64) {
+	var bars [][]vg.Point
+	left := p.across(h.lo)
+	width := (p.across(h.hi) - left) / float64(max(len(h.counts), 1))
+	gap := min(0.4, width/10)
+	for i, count := range h.counts {
+		if x := left + float64(i)*width; count > 0 {
+			top := max(height(count), height(0)+0.5) // one value among millions still shows
+			bars = append(bars, box{max(x+gap, p.left), height(0), min(x+width-gap, p.right), top}.corners())
+		}
+	}
+	p.fill(tint(Blue.rgb(), 55), bars...)
+}
+
+// reach returns the extent of the bins, which is empty if there are none.
+func (h histogram) reach() extent {
+	if h.tallest == 0 {
+		return noExtent()
+	}
+	return h.extent
+}

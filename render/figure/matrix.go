@@ -1,0 +1,94 @@
+package figure
+
+import (
+	"fmt"
+
+	"github.com/reportgen/reportgen/internal/parallel"
+	"github.com/reportgen/reportgen/render/font"
+	"github.com/reportgen/reportgen/render/scene"
+)
+
+// Draw implements Figure.
+func (f ScatterMatrix) Draw(fonts *font.Set) (*scene.Scene, error) {
+	const gap, matrixDots = 4, 16_000
+	k := len(f.Columns)
+	if k < 1 || k > MaxMatrixColumns {
+		return nil, fmt.Errorf("figure: %d columns in a scatter matrix; there must be 1 to %d", k, MaxMatrixColumns)
+	}
+	rows := len(f.Columns[0])
+	for _, column := range f.Columns {
+		if len(column) != rows || len(f.Names) != k {
+			return nil, errLengths
+		}
+	}
+	bars := make([]histogram, k)
+	parallel.For(k, func(i int) { bars[i] = newHistogram(f.Columns[i], 20) })
+
+	// The axes' room and the cells' side depend on each other, so both grow from a first guess.
+	s := &sheet{fonts: fonts}
+	scales := make([]*scale, k)
+	var left, side float64
+	for need := 30.0; need > left; {
+		left = need
+		side = floor(min(130-10*float64(k), (fullWidth-1-left+gap)/float64(k)-gap))
+		for i, name := range f.Names {
+			scales[i] = s.scale(Axis{Label: name, Dates: i < len(f.Dates) && f.Dates[i]}, bars[i].reach(), side, both)
+			need = max(need, s.roomLeft(scales[i]))
+		}
+	}
+	var pairs [][]density
+	if rows > min(maxDots, matrixDots/max(1, k*(k-1))) {
+		pairs = f.count(scales, int(ceil(side/max(3, side*float64(k)/110))))
+	}
+
+	bottom := 0.0
+	for cell := range k * k {
+		i, j := cell/k, cell%k
+		x, y := left+float64(j)*(side+gap), -1-float64(i)*(side+gap)
+		p := panel{s, box{x, y - side, x + side, y}, scales[j], scales[i]}
+		s.fill(mist, p.corners())
+		points := Points{X: f.Columns[j], Y: f.Columns[i]}
+		data := func() {
+			switch {
+			case i == j:
+				bars[i].draw(p, func(count int) float64 { return p.bottom + 0.9*side*float64(count)/float64(bars[i].tallest) })
+			case pairs == nil:
+				p.scatter(points, rows)
+			case j < i:
+				p.shade(pairs[i][j].columns, pairs[i][j].rows, pairs[i][j].bin, points)
+			default:
+				p.shade(pairs[j][i].rows, pairs[j][i].columns, func(a, b int) []int32 { return pairs[j][i].bin(b, a) }, points)
+			}
+		}
+		var xAxis, yAxis *scale
+		if i == k-1 {
+			xAxis, bottom = p.x, min(bottom, p.bottom-s.roomBelow(p.x))
+		}
+		if j == 0 && k > 1 {
+			yAxis = p.y
+		}
+		p.plot(xAxis, yAxis, data)
+	}
+	return s.scene(left+float64(k)*(side+gap)-gap+1, bottom), nil
+}
+
+// count returns, for each j < i, the density of column i against column j, in one pass over the rows.
+func (f ScatterMatrix) count(scales []*scale, bins int) [][]density {
+	pairs := make([][]density, len(scales))
+	for i := range pairs {
+		for range i {
+			pairs[i] = append(pairs[i], newDensity(bins, bins, 1))
+		}
+	}
+	located := make([][blockRows]int32, len(scales))
+	for start, rows := 0, len(f.Columns[0]); start < rows; start += blockRows {
+		n := min(blockRows, rows-start)
+		for i, sc := range scales {
+			sc.locate(located[i][:], f.Columns[i][start:][:n], bins)
+			for j, d := range pairs[i] {
+				d.count(located[j][:n], located[i][:n])
+			}
+		}
+	}
+	return pairs
+}

@@ -1,0 +1,193 @@
+package figure
+
+import (
+	"iter"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// rung is one choice of round ticks. The offset, such as "− 1,700,000,000", is what was taken
+// from every label to keep it short.
+type rung struct {
+	step  float64
+	ticks func() (ticks []tick, offset string)
+}
+
+// step is a round distance: 1, 2 or 5 times a power of ten.
+type step struct {
+	digit    int64
+	exponent int
+}
+
+// times returns k steps.
+func (s step) times(k int64) float64 {
+	if s.exponent < 0 {
+		return float64(k*s.digit) / math.Pow10(-s.exponent)
+	}
+	return float64(k*s.digit) * math.Pow10(s.exponent)
+}
+
+// roundSteps yields the steps from least upwards, over three powers of ten.
+func roundSteps(least float64) iter.Seq[step] {
+	return func(yield func(step) bool) {
+		first := int(floor(math.Log10(least)))
+		for exponent := first; exponent <= first+3; exponent++ {
+			for _, digit := range [...]int64{1, 2, 5} {
+				if s := (step{digit, exponent}); fits(1, s.times(1)/least) && !yield(s) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// numberTicks yields ever coarser ticks for e.
+func numberTicks(e extent, whole bool) iter.Seq[rung] {
+	least := e.span() / 14
+	if whole {
+		least = max(least, 1)
+	}
+	return func(yield func(rung) bool) {
+		for s := range roundSteps(least) {
+			if !yield(rung{s.times(1), func() ([]tick, string) { return s.ticks(e) }}) {
+				return
+			}
+		}
+	}
+}
+
+func (s step) ticks(e extent) (ticks []tick, offset string) {
+	const maxDigits = 1e7 // labels count units of 10^exponent up to this
+	first, last := int64(ceil(e.lo/s.times(1))), int64(floor(e.hi/s.times(1)))
+	var base int64
+	if units := first * s.digit; units >= maxDigits || units <= -maxDigits {
+		base = (units + units/max(units, -units)*500) / 1000 * 1000
+		offset = "− " + notationFor(base, s.exponent, true)(base)
+		offset = strings.Replace(offset, "− −", "+ ", 1)
+	}
+	largest := max(last*s.digit-base, base-first*s.digit)
+	format := notationFor(largest, s.exponent, false)
+	for k := first; k <= last; k++ {
+		ticks = append(ticks, tick{s.times(k), format(k*s.digit - base)})
+	}
+	return ticks, offset
+}
+
+// notationFor returns the way to print units × 10^exponent that suits the largest of them: in
+// full unless a power of ten is clearly shorter. A lone number keeps no trailing zeros.
+func notationFor(largest int64, exponent int, lone bool) func(units int64) string {
+	magnitude := len(strconv.FormatInt(max(largest, -largest), 10)) + exponent
+	full := func(units int64) string {
+		label := decimal(units, exponent, magnitude > 4)
+		if lone {
+			return trimZeros(label)
+		}
+		return label
+	}
+	power := func(units int64) string {
+		if units == 0 {
+			return "0"
+		}
+		digits := len(strconv.FormatInt(max(units, -units), 10))
+		return trimZeros(decimal(units, 1-digits, false)) + "×10" + superscript(exponent+digits-1)
+	}
+	if exponent > 5 || magnitude < -3 || magnitude > 12 || !lone && magnitude > 7 && exponent > 3 {
+		return power
+	}
+	return full
+}
+
+// decimal prints units × 10^exponent exactly.
+func decimal(units int64, exponent int, grouped bool) string {
+	if units == 0 {
+		return "0"
+	}
+	if units < 0 {
+		return "−" + decimal(-units, exponent, grouped)
+	}
+	digits := strconv.FormatInt(units, 10) + strings.Repeat("0", max(exponent, 0))
+	point := len(digits)
+	if exponent < 0 {
+		digits = strings.Repeat("0", max(0, 1-exponent-len(digits))) + digits
+		point = len(digits) + exponent
+		digits = digits[:point] + "." + digits[point:]
+	}
+	for i := point - 3; grouped && i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+func trimZeros(number string) string {
+	if !strings.Contains(number, ".") {
+		return number
+	}
+	return strings.TrimSuffix(strings.TrimRight(number, "0"), ".")
+}
+
+func superscript(n int) string {
+	return strings.Map(func(r rune) rune {
+		return []rune("⁻⁰¹²³⁴⁵⁶⁷⁸⁹")[strings.IndexRune("-0123456789", r)]
+	}, strconv.Itoa(n))
+}
+
+// Lengths of time, in seconds. A month and a year are the calendar's means.
+const (
+	minute = 60
+	hour   = 60 * minute
+	day    = 24 * hour
+	month  = year / 12
+	year   = 31_556_952
+)
+
+// calendar lists the round lengths of time and how their ticks read.
+var calendar = []struct {
+	unit   int64
+	counts []int64
+	layout string
+}{
+	{1, []int64{1, 2, 5, 10, 15, 30}, time.TimeOnly},
+	{minute, []int64{1, 2, 5, 10, 15, 30}, "15:04"},
+	{hour, []int64{1, 2, 3, 6, 12}, "01-02 15:04"},
+	{day, []int64{1, 2, 3, 7, 14}, time.DateOnly},
+	{month, []int64{1, 2, 3, 6}, "2006-01"},
+	{year, []int64{1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000}, "2006"},
+}
+
+// finiteDates reports whether e, in days, spans some seconds of the years 1 to 9999.
+func finiteDates(e extent) bool { return e.lo > -719_000 && e.hi < 2_932_000 && e.span()*day > 2 }
+
+// dateTicks yields ever coarser ticks for e, in days since 1970.
+func dateTicks(e extent) iter.Seq[rung] {
+	return func(yield func(rung) bool) {
+		for _, c := range calendar {
+			for _, count := range c.counts {
+				ticks := func() ([]tick, string) { return datesIn(e, c.unit, count, c.layout), "" }
+				if !yield(rung{float64(c.unit*count) / day, ticks}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func datesIn(e extent, unit, count int64, layout string) []tick {
+	from, to := int64(ceil(e.lo*day)), int64(floor(e.hi*day))
+	nth, last := func(k int64) time.Time { return time.Unix(k*count*unit, 0).UTC() }, to/(count*unit)
+	if unit >= month {
+		months := count * unit / month
+		nth = func(k int64) time.Time { return time.Date(0, time.Month(1+k*months), 1, 0, 0, 0, 0, time.UTC) }
+		last = int64(time.Unix(to, 0).UTC().Year()+1) * 12 / months
+	}
+	var ticks []tick
+	for k := last; nth(k).Unix() >= from; k-- {
+		if t := nth(k); t.Unix() <= to {
+			ticks = append(ticks, tick{float64(t.Unix()) / day, t.Format(layout)})
+		}
+	}
+	slices.Reverse(ticks)
+	return ticks
+}

@@ -1,0 +1,188 @@
+package markdown
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/reportgen/reportgen/render/doc"
+)
+
+const emphasis = doc.Bold | doc.Italic | doc.Strike
+
+// inline returns text as Markdown that reads the same at the given place.
+func inline(text doc.Text, at place) string {
+	spans := settle(tidy(text, at))
+	l := line{place: at}
+	for _, s := range spans {
+		l.underscores += strings.Count(s.Text, "_") + strings.Count(s.URL, "_")
+	}
+	for i, s := range spans {
+		if s.Style&doc.Math != 0 {
+			l.math(s.Text, firstRune(spans, i+1))
+			continue
+		}
+		opener, closer := marks(s.Style)
+		context := at
+		if s.URL != "" {
+			opener, closer, context = "["+opener, closer+"]("+destination(s.URL)+")", inLabel
+		}
+		l.WriteString(opener)
+		if s.Style&doc.Mono != 0 {
+			l.code(s.Text)
+		} else {
+			l.escape(s.Text, context)
+		}
+		l.WriteString(closer)
+	}
+	return l.String()
+}
+
+func marks(style doc.Style) (opener, closer string) {
+	if style&doc.Bold != 0 {
+		opener = "**"
+	}
+	if style&doc.Italic != 0 {
+		opener += "*"
+	}
+	if style&doc.Strike != 0 {
+		return "~~" + opener, opener + "~~"
+	}
+	return opener, opener
+}
+
+func (l *line) code(s string) {
+	if l.place == inCell {
+		s = strings.ReplaceAll(s, "|", `\|`)
+	}
+	fence := strings.Repeat("`", longestRun(s, '`')+1)
+	if trimmed := strings.Trim(s, " "); strings.Trim(s, "`") != s || trimmed != "" && s[0] == ' ' && s[len(s)-1] == ' ' {
+		s = " " + s + " "
+	}
+	l.WriteString(fence + s + fence)
+}
+
+// destination percent-encodes what would end a link or a cell, or be read as an escape.
+func destination(url string) string {
+	var b strings.Builder
+	for i := range len(url) {
+		switch c := url[i]; {
+		case c <= ' ' || strings.IndexByte("()<>\\|`\"", c) >= 0:
+			fmt.Fprintf(&b, "%%%02X", c)
+		case c == '&' && strings.Contains(url[i:], ";"):
+			b.WriteString(`\&`)
+		default:
+			b.WriteByte(c)
+		}
+	}
+	return b.String()
+}
+
+// tidy drops the white space that Markdown would drop or misread: at the ends of a line, and line
+// breaks where there can be none.
+func tidy(text doc.Text, at place) doc.Text {
+	var spans doc.Text
+	lineStart := true
+	for _, s := range text {
+		literal := s.Style&(doc.Mono|doc.Math) != 0
+		if s.Style&doc.Math != 0 {
+			// GitHub shows no maths in a link, nor at the end of emphasis.
+			s = doc.Span{Text: oneLine(s.Text), Style: doc.Math}
+		}
+		s.Text = strings.Map(func(r rune) rune {
+			switch {
+			case r == '\n' && at == inParagraph && !literal:
+				lineStart = true
+				return r
+			case r != ' ' && !unicode.IsControl(r) || literal && r == ' ':
+				lineStart = false
+				return r
+			case lineStart && !literal:
+				return -1
+			}
+			return ' '
+		}, s.Text)
+		if len(spans) == 0 {
+			s.Text = strings.TrimLeft(s.Text, "\n")
+		}
+		spans = extend(spans, s)
+	}
+	for n := len(spans) - 1; n >= 0 && spans[n].Style&(doc.Mono|doc.Math) == 0; n-- {
+		if spans[n].Text = strings.TrimRight(spans[n].Text, " \n"); spans[n].Text != "" {
+			break
+		}
+		spans = spans[:n]
+	}
+	return spans
+}
+
+// extend appends s to spans, joined to the last span if they would be written alike.
+func extend(spans doc.Text, s doc.Span) doc.Text {
+	if s.Text == "" {
+		return spans
+	}
+	if n := len(spans) - 1; n >= 0 && spans[n].URL == s.URL && s.Style&doc.Math == 0 &&
+		(spans[n].Style == s.Style || spans[n].Style&s.Style&doc.Mono != 0) {
+		spans[n].Text += s.Text
+		return spans
+	}
+	return append(spans, s)
+}
+
+// settle moves out of emphasis what Markdown does not allow at its ends: white space, and
+// punctuation that has a letter on the other side of the mark, as in **「語」**の.
+func settle(spans doc.Text) doc.Text {
+	var out doc.Text
+	for i, s := range spans {
+		if s.Style&emphasis == 0 {
+			out = extend(out, s)
+			continue
+		}
+		freeBefore := s.URL != "" || isGap(lastRune(spans, i-1))
+		freeAfter := s.URL != "" || isGap(firstRune(spans, i+1))
+		if s.Style&doc.Mono != 0 {
+			if !freeBefore || !freeAfter {
+				s.Style = doc.Mono
+			}
+			out = extend(out, s)
+			continue
+		}
+		if s.Style&doc.Strike != 0 && (!freeBefore || !freeAfter) {
+			s.Style = doc.Strike // the stars inside it would be such punctuation
+		}
+		rest := strings.TrimLeftFunc(s.Text, barred(freeBefore))
+		core := strings.TrimRightFunc(rest, barred(freeAfter))
+		out = extend(out, doc.Span{Text: s.Text[:len(s.Text)-len(rest)], URL: s.URL})
+		out = extend(out, doc.Span{Text: core, Style: s.Style, URL: s.URL})
+		out = extend(out, doc.Span{Text: rest[len(core):], URL: s.URL})
+	}
+	return out
+}
+
+// barred returns the test for what cannot end emphasis, given whether a gap lies outside it.
+func barred(free bool) func(rune) bool {
+	return func(r rune) bool { return unicode.IsSpace(r) || !free && unicode.In(r, unicode.P, unicode.S) }
+}
+
+// isGap reports whether every version of CommonMark takes r for space or punctuation.
+func isGap(r rune) bool {
+	return r == '\n' || isASCIIPunct(r) || unicode.In(r, unicode.P, unicode.Zs)
+}
+
+// firstRune returns how span i begins, as its neighbour sees it.
+func firstRune(spans doc.Text, i int) rune { return edge(spans, i, utf8.DecodeRuneInString) }
+
+// lastRune returns how span i ends, likewise.
+func lastRune(spans doc.Text, i int) rune { return edge(spans, i, utf8.DecodeLastRuneInString) }
+
+func edge(spans doc.Text, i int, decode func(string) (rune, int)) rune {
+	switch {
+	case i < 0 || i == len(spans):
+		return ' '
+	case spans[i].URL != "" || spans[i].Style&(doc.Mono|doc.Math) != 0:
+		return '`'
+	}
+	r, _ := decode(spans[i].Text)
+	return r
+}

@@ -1,0 +1,164 @@
+// Package markdown writes a document as plain GitHub Markdown, without raw HTML.
+package markdown
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/reportgen/reportgen/render/doc"
+)
+
+// Write returns d as Markdown. It links a figure as figures/NAME.svg and a picture as figures/NAME.
+func Write(d *doc.Document) []byte {
+	byline := slices.DeleteFunc([]string{d.Author, d.Date}, func(s string) bool { return s == "" })
+	return []byte(join(
+		heading(1, doc.Plain(d.Title)),
+		inline(doc.Plain(d.Subtitle), inParagraph),
+		inline(doc.Plain(strings.Join(byline, " · ")), inParagraph),
+		blocks(d.Blocks, false),
+	) + "\n")
+}
+
+// join puts blank lines between the parts that are not empty.
+func join(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "\n\n")
+}
+
+func blocks(list []doc.Block, inList bool) string {
+	var parts []string
+	other := false // two lists in a row stay apart only if their markers differ
+	for _, b := range list {
+		var part string
+		switch b := b.(type) {
+		case doc.Heading:
+			part = heading(b.Level+1, append(doc.Plain(b.Number+" "), b.Text...))
+		case doc.Paragraph:
+			part = inline(b.Text, inParagraph)
+		case doc.Equation:
+			part = equation(b.TeX, inList)
+		case doc.List:
+			part = items(b, other)
+		case doc.Code:
+			part = fenced(b.Lang, b.Text)
+		case doc.Rule:
+			part = "___" // unlike --- and ***, it cannot merge with a list's marker
+		case doc.Note:
+			part = note(b, inList)
+		case doc.Table:
+			part = join(caption(b.Label, b.Caption), table(b), inline(b.Footnote, inParagraph))
+		case doc.Figure:
+			part = join(image(b.Label, b.Name+".svg"), caption(b.Label, b.Caption))
+		case doc.Image:
+			part = image(b.Alt, b.Name)
+		}
+		if part != "" {
+			_, isList := b.(doc.List)
+			parts, other = append(parts, part), isList && !other
+		}
+	}
+	return join(parts...)
+}
+
+func heading(level int, text doc.Text) string {
+	line := inline(text, inHeading)
+	if line == "" {
+		return ""
+	}
+	return strings.Repeat("#", min(level, 6)) + " " + line
+}
+
+func caption(label string, text doc.Text) string {
+	return inline(append(doc.Text{{Text: label, Style: doc.Bold}, {Text: " "}}, text...), inParagraph)
+}
+
+func image(alt, name string) string {
+	return "![" + inline(doc.Plain(alt), inLabel) + "](figures/" + url.PathEscape(name) + ")"
+}
+
+func fenced(lang, code string) string {
+	fence := strings.Repeat("`", max(3, longestRun(code, '`')+1))
+	if strings.ContainsAny(lang, "` \n") {
+		lang = ""
+	}
+	return fence + lang + "\n" + code + "\n" + fence
+}
+
+func longestRun(s string, c byte) int {
+	longest, run := 0, 0
+	for i := range len(s) {
+		if run++; s[i] != c {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	return longest
+}
+
+func note(n doc.Note, inList bool) string {
+	body := join(caption(n.Title, nil), blocks(n.Blocks, inList))
+	if n.Kind == doc.Colophon {
+		return join("___", body)
+	}
+	return indent(body, "> ", "> ")
+}
+
+func items(l doc.List, other bool) string {
+	bullet, dot := "- ", ". "
+	if other {
+		bullet, dot = "* ", ") "
+	}
+	separator := "\n"
+	parts := make([]string, len(l.Items))
+	for i, item := range l.Items {
+		marker := bullet
+		if l.Ordered {
+			marker = fmt.Sprint(l.Start+i, dot)
+		}
+		if len(item) > 1 {
+			separator = "\n\n"
+		}
+		parts[i] = indent(blocks(item, true), marker, strings.Repeat(" ", len(marker)))
+	}
+	return strings.Join(parts, separator)
+}
+
+// indent puts first before the first line of s and rest before the others.
+func indent(s, first, rest string) string {
+	lines := strings.Split(s, "\n")
+	for i, line := range lines {
+		if lines[i] = first + line; line == "" {
+			lines[i] = strings.TrimRight(first, " ")
+		}
+		first = rest
+	}
+	return strings.Join(lines, "\n")
+}
+
+func table(t doc.Table) string {
+	if len(t.Columns) == 0 {
+		return ""
+	}
+	var b strings.Builder
+	row := func(cell func(i int) string) {
+		for i := range t.Columns {
+			b.WriteString("| ")
+			b.WriteString(cell(i))
+			b.WriteByte(' ')
+		}
+		b.WriteString("|\n")
+	}
+	rules := [...]string{doc.Left: ":--", doc.Center: ":-:", doc.Right: "--:", doc.Decimal: "--:"}
+	row(func(i int) string { return inline(t.Columns[i].Header, inCell) })
+	row(func(i int) string { return rules[t.Columns[i].Align] })
+	for _, cells := range t.Rows {
+		row(func(i int) string {
+			if i >= len(cells) {
+				return ""
+			}
+			return inline(cells[i], inCell)
+		})
+	}
+	return strings.TrimSuffix(b.String(), "\n")
+}

@@ -1,0 +1,150 @@
+package markup
+
+import (
+	"bytes"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	east "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+	"golang.org/x/text/width"
+)
+
+// markdownParser reads GitHub's Markdown without its raw HTML, which therefore stays text.
+var markdownParser = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(
+		parser.WithBlockParsers(inOrder(
+			parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(),
+			parser.NewListParser(), parser.NewListItemParser(), parser.NewCodeBlockParser(),
+			parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(),
+			parser.NewBlockquoteParser(), equationParser{}, parser.NewParagraphParser())...),
+		parser.WithInlineParsers(inOrder(
+			parser.NewCodeSpanParser(), literalParser{}, parser.NewLinkParser(),
+			parser.NewAutoLinkParser(), markParser{}, extension.NewLinkifyParser())...),
+		parser.WithParagraphTransformers(inOrder(
+			parser.LinkReferenceParagraphTransformer, extension.NewTableParagraphTransformer())...),
+	)
+})
+
+func inOrder(parsers ...any) []util.PrioritizedValue {
+	values := make([]util.PrioritizedValue, len(parsers))
+	for i, p := range parsers {
+		values[i] = util.Prioritized(p, i)
+	}
+	return values
+}
+
+// markParser reads emphasis and strikethrough. CommonMark lets a mark touch punctuation only when
+// a space is on its other side, which Japanese never has and a value followed by its unit lacks;
+// there the rule is lifted. One tilde stays text, for formulas and ranges.
+type markParser struct{}
+
+func (markParser) Trigger() []byte { return []byte("*_~") }
+
+func (markParser) Parse(_ ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	before := block.PrecendingCharacter()
+	line, segment := block.PeekLine()
+	d := parser.ScanDelimiter(line, before, 1, mark(line[0]))
+	d.Segment = segment.WithStop(segment.Start + d.Length)
+	block.Advance(d.Length)
+	if d.Char == '~' && d.Length != 2 {
+		return ast.NewTextSegment(d.Segment)
+	}
+	if after, size := utf8.DecodeRune(line[d.Length:]); d.Char != '_' {
+		wide := isWide(before) || isWide(after)
+		d.CanOpen = d.CanOpen || size > 0 && !unicode.IsSpace(after) && (wide || after == '{') && !unicode.In(after, unicode.Pe) && !isStop(after)
+		d.CanClose = d.CanClose || !unicode.IsSpace(before) && (wide || before == '}') && !unicode.In(before, unicode.Ps)
+	}
+	pc.PushDelimiter(d)
+	return d
+}
+
+// mark is a delimiter character.
+type mark byte
+
+func (m mark) IsDelimiter(b byte) bool                 { return b == byte(m) }
+func (mark) CanOpenCloser(a, b *parser.Delimiter) bool { return a.Char == b.Char }
+
+func (m mark) OnMatch(length int) ast.Node {
+	if m == '~' {
+		return east.NewStrikethrough()
+	}
+	return ast.NewEmphasis(length)
+}
+
+// isWide reports whether r is of a script that is written without spaces.
+func isWide(r rune) bool {
+	kind := width.LookupRune(r).Kind()
+	return (kind == width.EastAsianWide || kind == width.EastAsianFullwidth || kind == width.EastAsianHalfwidth) &&
+		!unicode.Is(unicode.Hangul, r)
+}
+
+func isStop(r rune) bool { return r == '。' || r == '、' || r == '，' || r == '．' }
+
+// needsSpace reports whether a line end between two texts stands for a space.
+func needsSpace(before, after string) bool {
+	a, _ := utf8.DecodeLastRuneInString(before)
+	b, _ := utf8.DecodeRuneInString(after)
+	joined := isWide(a) && (isWide(b) || unicode.IsPunct(a)) || isWide(b) && unicode.IsPunct(b)
+	return !joined
+}
+
+// equationParser reads $$ maths that starts a line and ends on a later one, so that its lines
+// are not taken for lists or headings.
+type equationParser struct{}
+
+// equation is such a block. Its lines leave out the dollar signs.
+type equation struct {
+	ast.BaseBlock
+	start  int
+	closed bool
+}
+
+var kindEquation = ast.NewNodeKind("Equation")
+
+func (*equation) Kind() ast.NodeKind              { return kindEquation }
+func (*equation) IsRaw() bool                     { return true }
+func (e *equation) Dump(source []byte, level int) { ast.DumpHelper(e, source, level, nil, nil) }
+
+var dollars = []byte("$$")
+
+func (equationParser) Trigger() []byte                             { return []byte("$") }
+func (equationParser) CanInterruptParagraph() bool                 { return true }
+func (equationParser) CanAcceptIndentedLine() bool                 { return false }
+func (equationParser) Close(ast.Node, text.Reader, parser.Context) {}
+
+func (equationParser) Open(_ ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	line, segment := reader.PeekLine()
+	rest, ok := bytes.CutPrefix(util.TrimLeftSpace(line), dollars)
+	if !ok || bytes.Contains(rest, dollars) || bytes.HasPrefix(rest, []byte("$")) {
+		return nil, parser.NoChildren
+	}
+	if last := pc.LastOpenedBlock().Node; ast.IsParagraph(last) && last.Lines().Len() > 0 {
+		if bytes.Count(reader.Source()[last.Lines().At(0).Start:segment.Start], dollars)%2 == 1 {
+			return nil, parser.NoChildren // these close maths that began inside a line
+		}
+	}
+	e := &equation{start: segment.Stop - len(rest) - len(dollars)}
+	e.Lines().Append(text.NewSegment(segment.Stop-len(rest), segment.Stop))
+	reader.AdvanceToEOL()
+	return e, parser.NoChildren
+}
+
+func (equationParser) Continue(node ast.Node, reader text.Reader, _ parser.Context) parser.State {
+	line, segment := reader.PeekLine()
+	_, rest, closed := bytes.Cut(line, dollars)
+	if !closed {
+		node.Lines().Append(text.NewSegment(segment.Start, segment.Stop))
+		reader.AdvanceToEOL()
+		return parser.Continue | parser.NoChildren
+	}
+	node.Lines().Append(text.NewSegment(segment.Start, segment.Stop-len(rest)-len(dollars)))
+	node.(*equation).closed = true
+	reader.Advance(len(line) - len(rest))
+	return parser.Close
+}
