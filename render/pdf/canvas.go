@@ -1,0 +1,201 @@
+package pdf
+
+import (
+	"image/color"
+	"math"
+	"strconv"
+
+	"github.com/reportgen/reportgen/render/font"
+	"github.com/reportgen/reportgen/render/tex"
+)
+
+// slack moves every rounding and comparison off the exact ties that sums of font widths land on,
+// where the last bit, which differs between CPUs, would decide.
+const slack = 1.37e-7
+
+func round(x float64) int { return int(math.Floor(x + 0.5 + slack)) }
+
+func fits(length, room float64) bool { return length <= room+slack }
+
+// canvas writes the content of one page at a time, leaving out operators that would change nothing.
+type canvas struct {
+	out       []byte
+	resources *resources
+	links     []link
+	bookmarks []bookmark
+
+	state graphicsState
+	// Inside a text object: where its line started, in hundredths of a point, and where the pen is.
+	inText, inString bool
+	lineX, lineY     int
+	pen              float64
+}
+
+type graphicsState struct {
+	fill, stroke color.NRGBA // without their alpha
+	alpha        uint8
+	font         *subset
+	size         float64
+}
+
+type link struct {
+	x, y, width, height float64
+	url                 string
+}
+
+type bookmark struct {
+	title string
+	depth int
+	y     float64
+}
+
+func (c *canvas) startPage(height float64) {
+	*c = canvas{out: c.out[:0], resources: c.resources, state: graphicsState{alpha: 0xFF}}
+	c.op("cm", 1, 0, 0, 1, 0, height)
+}
+
+// fixed writes n / 10^places.
+func (c *canvas) fixed(n, places int) {
+	var digits [24]byte
+	at := len(digits) - 1
+	digits[at] = ' '
+	negative := n < 0
+	rest := uint(max(n, -n))
+	for ; places > 0 && rest%10 == 0; places-- {
+		rest /= 10
+	}
+	for ; rest > 0 || places >= 0; places-- {
+		if at--; places == 0 && at < len(digits)-2 {
+			digits[at] = '.'
+			at--
+		}
+		digits[at], rest = '0'+byte(rest%10), rest/10
+	}
+	if negative {
+		at--
+		digits[at] = '-'
+	}
+	c.out = append(c.out, digits[at:]...)
+}
+
+// op writes an operator after its operands, which are rounded to four places.
+func (c *canvas) op(name string, operands ...float64) {
+	c.endString()
+	for _, x := range operands {
+		c.fixed(round(x*1e4), 4)
+	}
+	c.out = append(append(c.out, name...), '\n')
+}
+
+// point writes a path operator.
+func (c *canvas) point(name byte, x, y float64) {
+	c.fixed(round(x*100), 2)
+	c.fixed(-round(y*100), 2)
+	c.out = append(c.out, name, ' ')
+}
+
+func (c *canvas) setColor(current *color.NRGBA, operator string, to color.NRGBA) {
+	if to.A != c.state.alpha {
+		c.state.alpha, c.resources.alphas[to.A] = to.A, true
+		c.op("/A" + strconv.Itoa(int(to.A)) + " gs")
+	}
+	if to.A = 0; to != *current {
+		*current = to
+		c.op(operator, float64(to.R)/255, float64(to.G)/255, float64(to.B)/255)
+	}
+}
+
+func (c *canvas) setFill(to color.NRGBA)   { c.setColor(&c.state.fill, "rg", to) }
+func (c *canvas) setStroke(to color.NRGBA) { c.setColor(&c.state.stroke, "RG", to) }
+
+func (c *canvas) rect(x, y, width, height float64, fill color.NRGBA) {
+	if fill.A == 0 {
+		return
+	}
+	c.endText()
+	c.setFill(fill)
+	c.op("re f", x, -y-height, width, height)
+}
+
+// transformed calls draw with the origin at (x, y) and the axes mapped by a PDF matrix.
+func (c *canvas) transformed(matrix [4]float64, x, y float64, draw func()) {
+	c.endText()
+	saved := c.state
+	c.op("q")
+	c.op("cm", matrix[0], matrix[1], matrix[2], matrix[3], x, -y)
+	draw()
+	c.endText()
+	c.op("Q")
+	c.state = saved
+}
+
+func (c *canvas) endString() {
+	if c.inString {
+		c.out, c.inString = append(c.out, ">]TJ\n"...), false
+	}
+}
+
+func (c *canvas) endText() {
+	if c.inText {
+		c.op("ET")
+		c.inText = false
+	}
+}
+
+// glyph draws g in the fill colour with the pen at (x, y). Glyphs that follow one another share a string.
+func (c *canvas) glyph(g *font.Glyph, x, y, size float64) {
+	x, y = x+float64(g.DX)*size, y-float64(g.DY)*size
+	face := c.state.font
+	if face == nil || face.face != g.Face || size != c.state.size {
+		face = c.resources.subsetOf(g.Face)
+		c.state.font, c.state.size = face, size
+		c.endString()
+		c.out = append(c.out, face.operand...)
+		c.op("Tf", size)
+	}
+	nudge, lineY := round((c.pen-x)/size*1000), round(y*100) // nudge is in thousandths of an em, leftwards
+	if !c.inText || lineY != c.lineY || max(nudge, -nudge) > 900 {
+		c.endString()
+		if !c.inText {
+			c.out, c.inText, c.lineX, c.lineY = append(c.out, "BT "...), true, 0, 0
+		}
+		lineX := round(x * 100)
+		c.fixed(lineX-c.lineX, 2)
+		c.fixed(c.lineY-lineY, 2)
+		c.out = append(c.out, "Td"...)
+		c.lineX, c.lineY, c.pen, nudge = lineX, lineY, x, 0
+	}
+	switch {
+	case !c.inString && nudge == 0:
+		c.out = append(c.out, "[<"...)
+	case !c.inString:
+		c.out = append(strconv.AppendInt(append(c.out, '['), int64(nudge), 10), '<')
+	case nudge != 0:
+		c.out = append(strconv.AppendInt(append(c.out, '>'), int64(nudge), 10), '<')
+	}
+	code := face.code(g)
+	c.out, c.inString = appendHex(c.out, code), true
+	c.pen += float64(face.widths[code]-nudge) * size / 1000
+}
+
+func appendHex(dst []byte, n uint16) []byte {
+	const digits = "0123456789ABCDEF"
+	return append(dst, digits[n>>12], digits[n>>8&15], digits[n>>4&15], digits[n&15])
+}
+
+// formula draws mathematics in the fill colour, starting at (x, y) on its baseline.
+func (c *canvas) formula(b *tex.Box, x, y, size float64) {
+	for i := range b.Marks {
+		m := &b.Marks[i]
+		mx, my := x+m.X*size, y-m.Y*size
+		switch {
+		case m.Glyph.Face == nil:
+			c.endText()
+			c.op("re f", mx, -my, m.ScaleX*size, m.ScaleY*size)
+		case math.Abs(m.ScaleY/m.ScaleX-1) < slack:
+			c.glyph(&m.Glyph, mx, my, m.ScaleX*size)
+		default:
+			c.transformed([4]float64{m.ScaleX / m.ScaleY, 0, 0, 1}, mx, my, func() { c.glyph(&m.Glyph, 0, 0, m.ScaleY*size) })
+		}
+	}
+}

@@ -1,0 +1,202 @@
+package pdf
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/reportgen/reportgen/render/doc"
+)
+
+// Widths in tables.
+const (
+	tightGap, looseGap = 9.0, 22.0 // between columns
+	tableEdge          = 4.0       // by which the rules pass the text
+	widestNumber       = 150.0     // beyond which a cell is wrapped like text
+	widestWord         = 125.0     // beyond which a word may be broken
+	mostStubs          = 4
+)
+
+// column is a table column and its measurements.
+type column struct {
+	index          int
+	align          doc.Align
+	natural, least float64 // its width with nothing wrapped, and the least that reads well
+	whole, decimal float64 // the width of its numbers before and after the point
+	x, width       float64
+}
+
+func cellAt(row []doc.Text, index int) doc.Text {
+	if index < len(row) {
+		return row[index]
+	}
+	return nil
+}
+
+// decimalPoint returns the width of a number up to its point, or to the end of its integer part.
+func decimalPoint(atoms []atom) (float64, bool) {
+	isDigit := func(i int) bool { return i < len(atoms) && '0' <= atoms[i].glyph.Rune && atoms[i].glyph.Rune <= '9' }
+	x, inNumber := 0.0, false
+	for i := range atoms {
+		r := atoms[i].glyph.Rune
+		if r == '.' && isDigit(i+1) {
+			return x, true
+		}
+		if inNumber && !isDigit(i) && (r != ',' || !isDigit(i+1)) {
+			break
+		}
+		inNumber = inNumber || isDigit(i)
+		x += atoms[i].width + float64(atoms[i].gap)
+	}
+	return x, inNumber
+}
+
+// measureCell shapes text into the scratch space and returns its size with nothing wrapped.
+func (t *typesetter) measureCell(text doc.Text, st textStyle) (width, height float64) {
+	t.atoms = t.shape(t.atoms[:0], text, st)
+	t.lines = wrap(t.lines[:0], t.atoms, st, 1e9)
+	for i := range t.lines {
+		width, height = max(width, t.lines[i].width), height+t.lines[i].height()
+	}
+	return width, height
+}
+
+// measureTable returns the columns, and the height of each row if nothing in it is wrapped.
+func (t *typesetter) measureTable(table doc.Table, st textStyle) (columns []column, heights []float64) {
+	// fit widens c for the cell just measured, which may wrap down to wrapped.
+	fit := func(c *column, width, wrapped float64) {
+		c.natural = max(c.natural, width)
+		if width > c.least {
+			if width > wrapped {
+				width = max(wrapped, min(longestWord(t.atoms), widestWord))
+			}
+			c.least = max(c.least, width)
+		}
+	}
+	columns, heights = make([]column, len(table.Columns)), make([]float64, len(table.Rows))
+	for r, row := range table.Rows {
+		for i := range columns {
+			c := &columns[i]
+			width, height := t.measureCell(cellAt(row, i), st)
+			heights[r] = max(heights[r], height)
+			if table.Columns[i].Align == doc.Decimal && fits(width, widestNumber) {
+				if whole, ok := decimalPoint(t.atoms); ok {
+					c.whole, c.decimal = max(c.whole, whole), max(c.decimal, width-whole)
+					continue
+				}
+			}
+			fit(c, width, min(max(width/2+st.size, 8*st.size), widestWord))
+		}
+	}
+	for i, heading := range table.Columns {
+		c := &columns[i]
+		c.index, c.align = i, heading.Align
+		c.natural, c.least = max(c.natural, c.whole+c.decimal), max(c.least, c.whole+c.decimal)
+		width, _ := t.measureCell(heading.Header, headerStyle(st))
+		fit(c, width, min(max(width/3+st.size, 4.5*st.size), widestWord))
+	}
+	return columns, heights
+}
+
+func headerStyle(st textStyle) textStyle {
+	st.font.Bold = true
+	return st
+}
+
+// leastWidth returns the width of the narrowest table that columns make.
+func leastWidth(columns []column) float64 {
+	width := 2*tableEdge - tightGap
+	for _, c := range columns {
+		width += c.least + tightGap
+	}
+	return width
+}
+
+// split shares columns out among as few tables as will fit in width, each starting with the stubs.
+func split(columns []column, stubs int, width float64) [][]column {
+	if fits(leastWidth(columns), width) {
+		return [][]column{columns}
+	}
+	stubs = max(0, min(stubs, mostStubs, len(columns)-1))
+	head, rest := columns[:stubs], columns[stubs:]
+	if over := leastWidth(head) - width/2; over > 0 {
+		text := leastWidth(head) - leastWidth(make([]column, stubs))
+		for i := range head {
+			head[i].least *= 1 - over/text
+		}
+	}
+	room := width - leastWidth(head)
+	for i := range rest {
+		rest[i].least = min(rest[i].least, room-tightGap)
+	}
+	pack := func(room float64) (parts [][]column) {
+		used := 0.0
+		for _, c := range rest {
+			if used += c.least + tightGap; parts == nil || !fits(used, room) {
+				parts, used = append(parts, slices.Clone(head)), c.least+tightGap
+			}
+			parts[len(parts)-1] = append(parts[len(parts)-1], c)
+		}
+		return parts
+	}
+	// The least room that takes no more parts makes them even.
+	parts := pack(room)
+	for narrower := 0.95 * room; narrower > room/2; narrower -= 0.05 * room {
+		even := pack(narrower)
+		if len(even) > len(parts) {
+			break
+		}
+		parts = even
+	}
+	return parts
+}
+
+// arrange gives columns their widths and places, centred in f, and returns the span of the rules.
+func arrange(columns []column, f frame) (x, width float64) {
+	// Spare width goes first to the columns that need least of it to stop wrapping.
+	spare := f.width - leastWidth(columns)
+	byNeed := make([]*column, len(columns))
+	for i := range columns {
+		byNeed[i] = &columns[i]
+	}
+	slices.SortStableFunc(byNeed, func(a, b *column) int {
+		return cmp.Compare(round(100*(a.natural-a.least)), round(100*(b.natural-b.least)))
+	})
+	for i, c := range byNeed {
+		extra := c.natural - c.least
+		if !fits(extra, spare/float64(len(columns)-i)) && !(fits(extra, spare) && fits(extra, c.least/2)) {
+			extra = spare / float64(len(columns)-i)
+		}
+		c.width, spare = c.least+extra, spare-extra
+	}
+	gap := tightGap
+	if gaps := float64(len(columns) - 1); gaps > 0 {
+		gap = min(looseGap, tightGap+spare/gaps)
+		if fits(spare-(gap-tightGap)*gaps, f.width/10) { // nearly full width looks like a mistake
+			gap = tightGap + spare/gaps
+		}
+		spare -= (gap - tightGap) * gaps
+	}
+	x = f.x + spare/2
+	at := x + tableEdge
+	for i := range columns {
+		columns[i].x = at
+		at += columns[i].width + gap
+	}
+	return x, f.width - spare
+}
+
+// place returns where a line of a cell starts.
+func (c *column) place(l *line, isHeader bool) float64 {
+	spare := c.width - l.width
+	switch c.align {
+	case doc.Left:
+		return c.x
+	case doc.Right:
+		return c.x + spare
+	case doc.Decimal:
+		if whole, ok := decimalPoint(l.atoms); ok && !isHeader {
+			return c.x + max(0, min(spare, (c.width-c.whole-c.decimal)/2+c.whole-whole))
+		}
+	}
+	return c.x + spare/2
+}

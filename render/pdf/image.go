@@ -1,0 +1,128 @@
+package pdf
+
+import (
+	"bytes"
+	"compress/zlib"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"image/draw"
+	_ "image/jpeg" // for image.DecodeConfig
+	"image/png"
+	"strconv"
+
+	"github.com/reportgen/reportgen/render/doc"
+)
+
+// MaxImagePixels is the size of the largest picture.
+const MaxImagePixels = 64_000_000
+
+// pointsPerPixel gives pictures the size they have in a browser.
+const pointsPerPixel = 72.0 / 96
+
+// picture is an image as a PDF holds it.
+type picture struct {
+	name          string // "/I1"
+	source        []byte
+	width, height int
+	format        string // its colour space and filter
+	data, alpha   []byte
+	orientation   int // as in Exif
+}
+
+func (t *typesetter) image(img doc.Image, f frame) {
+	p, err := t.resources.pictureOf(img.Data)
+	if err != nil {
+		if t.err == nil {
+			t.err = fmt.Errorf("cannot use the image %s: %w", img.Name, err)
+		}
+		return
+	}
+	width, height := float64(p.width)*pointsPerPixel, float64(p.height)*pointsPerPixel
+	m := orientations[p.orientation]
+	if m[0] == 0 {
+		width, height = height, width
+	}
+	t.space(noteGap)
+	t.drawing(width, height, f, func(c *canvas, x, top, scale float64) {
+		w, h := scale*width, scale*height
+		c.transformed([4]float64{w * m[0], h * m[1], w * m[2], h * m[3]}, x+w/2, top+h/2, func() {
+			c.op("1 0 0 1 -.5 -.5 cm " + p.name + " Do")
+		})
+	})
+	t.space(noteGap)
+}
+
+func (r *resources) pictureOf(data []byte) (*picture, error) {
+	for _, p := range r.pictures {
+		if bytes.Equal(p.source, data) {
+			return p, nil
+		}
+	}
+	config, format, err := image.DecodeConfig(bytes.NewReader(data))
+	switch {
+	case err != nil || format != "png" && format != "jpeg" || config.Width == 0 || config.Height == 0:
+		return nil, errors.New("it is not a PNG or JPEG file that can be read")
+	case config.Width > MaxImagePixels/config.Height:
+		return nil, fmt.Errorf("it has %d × %d pixels, and the limit is %d in all; scale it down", config.Width, config.Height, MaxImagePixels)
+	}
+	p := &picture{name: "/I" + strconv.Itoa(len(r.pictures)+1), source: data, width: config.Width, height: config.Height, orientation: 1}
+	if format == "jpeg" {
+		p.takeJPEG(config.ColorModel)
+	} else if err := p.takePNG(); err != nil {
+		return nil, err
+	}
+	r.pictures = append(r.pictures, p)
+	return p, nil
+}
+
+func (p *picture) takeJPEG(model color.Model) {
+	space := "/DeviceRGB"
+	switch model {
+	case color.GrayModel:
+		space = "/DeviceGray"
+	case color.CMYKModel:
+		space = "/DeviceCMYK/Decode[1 0 1 0 1 0 1 0]" // Adobe's software stores it inverted
+	}
+	p.format, p.data, p.orientation = "/Filter/DCTDecode/ColorSpace"+space, p.source, exifOrientation(p.source)
+}
+
+// takePNG decodes the picture, whatever its depth, palette or interlacing, into colour and opacity.
+func (p *picture) takePNG() error {
+	decoded, err := png.Decode(bytes.NewReader(p.source))
+	if err != nil {
+		return err
+	}
+	var colours, alphas bytes.Buffer
+	colourWriter, alphaWriter := zlib.NewWriter(&colours), zlib.NewWriter(&alphas)
+	row := image.NewNRGBA(image.Rect(0, 0, p.width, 1))
+	rgb, alpha, opaque := make([]byte, 3*p.width), make([]byte, p.width), true
+	for y := range p.height {
+		draw.Draw(row, row.Rect, decoded, image.Pt(0, y), draw.Src)
+		for x := range alpha {
+			copy(rgb[3*x:3*x+3], row.Pix[4*x:])
+			alpha[x] = row.Pix[4*x+3]
+		}
+		opaque = opaque && row.Opaque()
+		_, _ = colourWriter.Write(rgb) // Close reports any error
+		_, _ = alphaWriter.Write(alpha)
+	}
+	err = errors.Join(colourWriter.Close(), alphaWriter.Close())
+	p.format, p.data = "/Filter/FlateDecode/ColorSpace/DeviceRGB", colours.Bytes()
+	if !opaque {
+		p.alpha = alphas.Bytes()
+	}
+	return err
+}
+
+func (p *picture) write(u *update) int {
+	add := func(entries string, data []byte) int {
+		entries = fmt.Sprintf("/Type/XObject/Subtype/Image/Width %d/Height %d/BitsPerComponent 8%s", p.width, p.height, entries)
+		return u.stream(entries, func(dst []byte) []byte { return append(dst, data...) })
+	}
+	if p.alpha == nil {
+		return add(p.format, p.data)
+	}
+	return add(fmt.Sprintf("%s/SMask %d 0 R", p.format, add("/Filter/FlateDecode/ColorSpace/DeviceGray", p.alpha)), p.data)
+}

@@ -1,0 +1,181 @@
+package pdf
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"github.com/rivo/uniseg"
+)
+
+// tallestFormula bounds a line's mathematics, in points, so that any line fits on a page.
+const tallestFormula = 400
+
+// line is the atoms of one line, without the spaces at its end.
+type line struct {
+	atoms           []atom
+	width           float64
+	ascent, descent float64
+	wrapped         bool    // it ends because the next word did not fit
+	stretch         float64 // added to each unit of stretchiness
+}
+
+func (l *line) height() float64 { return l.ascent + l.descent }
+
+// widthOf returns the width of atoms set on one line.
+func widthOf(atoms []atom) float64 {
+	width := 0.0
+	for i := range atoms {
+		width += atoms[i].width
+		if i > 0 {
+			width += float64(atoms[i-1].gap)
+		}
+	}
+	return width
+}
+
+func newLine(atoms []atom, st textStyle, wrapped bool) line {
+	for len(atoms) > 0 && atoms[len(atoms)-1].isSpace() {
+		atoms = atoms[:len(atoms)-1]
+	}
+	const middle = 0.3 // em above the baseline; the leading is shared out around it
+	l := line{atoms: atoms, width: widthOf(atoms), wrapped: wrapped,
+		ascent: (st.leading/2 + middle) * st.size, descent: (st.leading/2 - middle) * st.size}
+	for i := range atoms {
+		if r := atoms[i].run; r.formula != nil {
+			l.ascent = max(l.ascent, (r.formula.Height+0.04)*r.size)
+			l.descent = max(l.descent, (r.formula.Depth+0.04)*r.size)
+		}
+	}
+	return l
+}
+
+// markBreaks marks where Unicode's line breaking rules, which include kinsoku, let a line start.
+func markBreaks(atoms []atom) {
+	text := make([]byte, 0, 3*len(atoms))
+	for i := range atoms {
+		text = utf8.AppendRune(text, atoms[i].glyph.Rune)
+	}
+	for at, state := 0, -1; len(text) > 0; {
+		atoms[at].breakBefore = true
+		var word []byte
+		word, text, _, state = uniseg.FirstLineSegment(text, state)
+		at += utf8.RuneCount(word)
+	}
+}
+
+// wrap appends at least one line to dst, filling each as far as width allows. A word wider than
+// that is broken, and a formula shrunk.
+func wrap(dst []line, atoms []atom, st textStyle, width float64) []line {
+	marked := false
+	start, x := 0, 0.0
+	for i := 0; i < len(atoms); i++ {
+		a := &atoms[i]
+		if r := a.run; r.formula != nil {
+			r.formula.Shrink(width/r.size, tallestFormula/r.size)
+			a.width = r.formula.Width * r.size
+		}
+		switch {
+		case a.isNewline():
+			dst = append(dst, newLine(atoms[start:i], st, false))
+			start, x = i+1, 0
+		case fits(x+a.width, width) || a.isSpace() || i == start:
+			x += a.width + float64(a.gap)
+		default:
+			if !marked {
+				markBreaks(atoms)
+				marked = true
+			}
+			end := i
+			for end > start && !atoms[end].breakBefore {
+				end--
+			}
+			if end == start {
+				end = i
+			}
+			dst = append(dst, newLine(atoms[start:end], st, true))
+			start, i, x = end, end-1, 0
+		}
+	}
+	if start < len(atoms) || start == 0 {
+		dst = append(dst, newLine(atoms[start:], st, false))
+	}
+	return dst
+}
+
+// longestWord returns the width of the widest stretch that wrap would rather not break.
+func longestWord(atoms []atom) float64 {
+	markBreaks(atoms)
+	longest, x := 0.0, 0.0
+	for i := range atoms {
+		a := &atoms[i]
+		if a.breakBefore {
+			x = 0
+		}
+		if !a.isSpace() {
+			longest = max(longest, x+a.width)
+		}
+		x += a.width + float64(a.gap)
+	}
+	return longest
+}
+
+// stretchiness returns the share of a justified line's spare width that goes after atom i.
+func (l *line) stretchiness(i int) float64 {
+	switch a := &l.atoms[i]; {
+	case i == len(l.atoms)-1:
+		return 0
+	case a.isSpace() || a.gap > 0 || a.glyph.Rune == '\u00A0':
+		return 1
+	case l.atoms[i+1].breakBefore && (isJapanese(a.glyph.Rune) || isJapanese(l.atoms[i+1].glyph.Rune)):
+		return 0.4
+	}
+	return 0
+}
+
+// justify spreads a wrapped line to width, unless that would leave holes in it.
+func (l *line) justify(width, size float64) {
+	const loosest = 0.45 // em added to a space
+	if !l.wrapped {
+		return
+	}
+	total := 0.0
+	for i := range l.atoms {
+		total += l.stretchiness(i)
+	}
+	if spare := width - l.width; spare > 0 && fits(spare, total*loosest*size) && total > 0 {
+		l.stretch, l.width = spare/total, width
+	}
+}
+
+// draw starts the line at (x, y) on its baseline.
+func (l *line) draw(c *canvas, x, y float64) {
+	for from := 0; from < len(l.atoms); {
+		r, left := l.atoms[from].run, x
+		count := slices.IndexFunc(l.atoms[from:], func(a atom) bool { return a.run != r })
+		if count < 0 {
+			count = len(l.atoms) - from
+		}
+		c.setFill(r.color)
+		right := x
+		for i := from; i < from+count; i++ {
+			a := &l.atoms[i]
+			if r.formula != nil {
+				c.formula(r.formula, x, y, r.size)
+			} else {
+				c.glyph(&a.glyph, x, y, r.size)
+			}
+			right = x + a.width
+			x = right + float64(a.gap)
+			if l.stretch > 0 {
+				x += l.stretch * l.stretchiness(i)
+			}
+		}
+		if r.strike {
+			c.rect(left, y-0.3*r.size, right-left, 0.05*r.size, r.color)
+		}
+		if r.url != "" {
+			c.links = append(c.links, link{left, y - 0.85*r.size, right - left, 1.1 * r.size, r.url})
+		}
+		from += count
+	}
+}

@@ -1,0 +1,96 @@
+// Package pdf typesets a document. Blocks become bands, strips of the page that cannot be split;
+// bands are dealt out to pages and drawn; fpdf makes the file, and its resources are appended.
+//
+// Lengths are in points, from the top left corner with y downwards.
+package pdf
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"sync"
+	"time"
+	"unicode/utf16"
+
+	"codeberg.org/go-pdf/fpdf"
+
+	"github.com/reportgen/reportgen/render/doc"
+	"github.com/reportgen/reportgen/render/font"
+)
+
+// compressAbove is the size of all page content beyond which it is compressed. Below it,
+// compressing would take longer than everything else.
+const compressAbove = 256 << 10
+
+var scratch = sync.Pool{New: func() any { return new([]byte) }}
+
+// Write returns d as a PDF, the same bytes every time. A character that no face has gives a
+// *font.MissingError, and faulty TeX a *diag.Inline.
+func Write(d *doc.Document, fonts *font.Set) ([]byte, error) {
+	sheet := paperOf(d.Paper)
+	t := newTypesetter(d, fonts, sheet)
+	t.title()
+	t.blocks(d.Blocks, t.body)
+	pages := paginate(t.bands, sheet.textHeight())
+	if t.err != nil {
+		return nil, t.err
+	}
+
+	buffer := scratch.Get().(*[]byte)
+	defer scratch.Put(buffer)
+	c := &canvas{out: *buffer, resources: t.resources}
+	file := newFile(d, sheet)
+	size := 0
+	for i, page := range pages {
+		file.AddPage()
+		c.startPage(sheet.height)
+		page.draw(c)
+		t.footer(c, i+1, len(pages))
+		c.endText()
+		file.RawWriteStr(string(c.out))
+		size += len(c.out)
+		for _, l := range c.links {
+			file.LinkString(l.x, l.y, l.width, l.height, l.url)
+		}
+		for _, b := range c.bookmarks {
+			file.Bookmark(textString(b.title), b.depth, b.y)
+		}
+	}
+	file.SetCompression(size > compressAbove)
+	out := bytes.NewBuffer(c.out[:0])
+	if err := cmp.Or(t.err, file.Output(out)); err != nil {
+		return nil, err
+	}
+	whole, err := t.resources.appendTo(out.Bytes())
+	if err != nil {
+		return nil, fmt.Errorf("cannot finish the PDF: %w", err)
+	}
+	*buffer = whole
+	return bytes.Clone(whole), nil
+}
+
+func newFile(d *doc.Document, sheet paper) *fpdf.Fpdf {
+	file := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: fpdf.SizeType{Wd: sheet.width, Ht: sheet.height}})
+	epoch := time.Unix(0, 0).UTC() // fpdf would use the clock
+	file.SetCreationDate(epoch)
+	file.SetModificationDate(epoch)
+	file.SetProducer("reportgen", false)
+	file.SetTitle(textString(d.Title), false)
+	file.SetSubject(textString(d.Subtitle), false)
+	file.SetAuthor(textString(d.Author), false)
+	file.SetLang(d.Lang)
+	return file
+}
+
+// textString encodes metadata as UTF-16, which fpdf gets wrong above U+FFFF.
+func textString(s string) string {
+	if s == "" {
+		return ""
+	}
+	encoded := []byte{0xFE, 0xFF}
+	for _, unit := range utf16.Encode([]rune(s)) {
+		encoded = binary.BigEndian.AppendUint16(encoded, unit)
+	}
+	return string(encoded)
+}

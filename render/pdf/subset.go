@@ -1,0 +1,109 @@
+package pdf
+
+import (
+	"fmt"
+	"strconv"
+	"unicode/utf16"
+
+	"github.com/reportgen/reportgen/render/font"
+)
+
+// subset is the glyphs of one face that a document uses. Their codes count up in order of first
+// use, and index ids, runes and widths.
+type subset struct {
+	face    *font.Face
+	operand string // "/F1 "
+	ascii   [128]uint16
+	others  map[uint64]uint16 // by glyph and character
+	ids     []uint16
+	runes   []rune
+	widths  []int // in thousandths of an em
+}
+
+func (r *resources) subsetOf(face *font.Face) *subset {
+	for _, s := range r.fonts {
+		if s.face == face {
+			return s
+		}
+	}
+	s := &subset{face: face, operand: "/F" + strconv.Itoa(len(r.fonts)+1) + " ", others: map[uint64]uint16{}}
+	s.add(&font.Glyph{})
+	r.fonts = append(r.fonts, s)
+	return s
+}
+
+func (s *subset) add(g *font.Glyph) uint16 {
+	s.ids, s.runes = append(s.ids, g.ID), append(s.runes, g.Rune)
+	s.widths = append(s.widths, round(s.face.Advance(g.ID)*1000))
+	return uint16(len(s.ids) - 1)
+}
+
+func (s *subset) code(g *font.Glyph) uint16 {
+	if int(g.Rune) < len(s.ascii) {
+		slot := &s.ascii[g.Rune]
+		if *slot == 0 {
+			*slot = s.add(g)
+		}
+		if s.ids[*slot] == g.ID { // a bracket has several sizes, a letter in mathematics several forms
+			return *slot
+		}
+	}
+	key := uint64(g.ID)<<32 | uint64(g.Rune)
+	code, ok := s.others[key]
+	if !ok {
+		code = s.add(g)
+		s.others[key] = code
+	}
+	return code
+}
+
+// write adds the subset as a composite font and returns its object number.
+func (s *subset) write(u *update) int {
+	name, all := s.name(), s.face.Bounds()
+	file := u.stream("", func(dst []byte) []byte { return s.face.AppendSubset(dst, s.ids) }, "/Length1")
+	descriptor := u.object("<</Type/FontDescriptor/FontName/%s/Flags 4/FontBBox[%d %d %d %d]/ItalicAngle 0"+
+		"/Ascent 800/Descent -200/CapHeight 660/StemV 80/FontFile2 %d 0 R>>",
+		name, round(all.Left*1000), round(all.Bottom*1000), round(all.Right*1000), round(all.Top*1000), file)
+	widths := make([]byte, 0, 4*len(s.widths))
+	for _, width := range s.widths {
+		widths = append(strconv.AppendInt(widths, int64(width), 10), ' ')
+	}
+	glyphs := u.object("<</Type/Font/Subtype/CIDFontType2/BaseFont/%s/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>"+
+		"/FontDescriptor %d 0 R/CIDToGIDMap/Identity/W[0[%s]]>>", name, descriptor, widths)
+	toUnicode := u.stream("", s.appendToUnicode)
+	return u.object("<</Type/Font/Subtype/Type0/BaseFont/%s/Encoding/Identity-H/DescendantFonts[%d 0 R]/ToUnicode %d 0 R>>", name, glyphs, toUnicode)
+}
+
+// name is the face's name after six letters that tell this subset from others, should PDFs be merged.
+func (s *subset) name() string {
+	hash := uint64(0)
+	for _, id := range s.ids {
+		hash = (hash*65599 + uint64(id)) % 4294967291
+	}
+	var tag [6]byte
+	for i := range tag {
+		tag[i], hash = 'A'+byte(hash%26), hash/26
+	}
+	return string(tag[:]) + "+" + s.face.Name
+}
+
+// appendToUnicode appends the map from codes to characters, by which viewers copy and search.
+func (s *subset) appendToUnicode(dst []byte) []byte {
+	const perSection = 100 // the format's limit
+	dst = append(dst, "/CIDInit /ProcSet findresource begin\n12 dict begin\nbegincmap\n"+
+		"/CIDSystemInfo <</Registry (Adobe) /Ordering (UCS) /Supplement 0>> def\n"+
+		"/CMapName /Adobe-Identity-UCS def\n/CMapType 2 def\n1 begincodespacerange\n<0000> <FFFF>\nendcodespacerange\n"...)
+	for first := 1; first < len(s.runes); first += perSection {
+		section := s.runes[first:min(first+perSection, len(s.runes))]
+		dst = fmt.Appendf(dst, "%d beginbfchar\n", len(section))
+		for i, r := range section {
+			dst = append(appendHex(append(dst, '<'), uint16(first+i)), "> <"...)
+			for _, unit := range utf16.AppendRune(make([]uint16, 0, 2), r) {
+				dst = appendHex(dst, unit)
+			}
+			dst = append(dst, ">\n"...)
+		}
+		dst = append(dst, "endbfchar\n"...)
+	}
+	return append(dst, "endcmap\nCMapName currentdict /CMap defineresource pop\nend\nend"...)
+}

@@ -1,0 +1,181 @@
+package pdf
+
+import (
+	"slices"
+
+	"github.com/reportgen/reportgen/render/doc"
+)
+
+const (
+	rowPadding   = 1.7  // above and below a row
+	tallestRow   = 200  // beyond which a row may break across pages
+	shortTable   = 8    // rows, up to which a table is not broken
+	rowsTogether = 3    // at either end of a longer one
+	compactCells = 0.89 // the size of the text in a table that is too wide
+)
+
+func (t *typesetter) table(table doc.Table, f frame) {
+	if len(table.Columns) == 0 {
+		return
+	}
+	st := cellStyle
+	columns, heights := t.measureTable(table, st)
+	if !fits(leastWidth(columns), f.width) {
+		st.size *= compactCells
+		columns, heights = t.measureTable(table, st)
+	}
+	parts := split(columns, table.Stubs, f.width)
+	for i, part := range parts {
+		g := grid{t: t, columns: part, style: st}
+		g.x, g.width = arrange(part, f)
+		t.space(displayGap)
+		g.open(table, i > 0, f)
+		g.body(table, heights, f)
+		if i == len(parts)-1 && len(table.Footnote) > 0 {
+			t.keepFrom(len(t.bands) - 1)
+			t.space(3)
+			margin := max(0, min(g.x-f.x, f.width/6)) // a narrow table's note is wider than the table
+			under := f.inset(margin+tableEdge, margin+tableEdge)
+			under.text = smallStyle
+			atoms, align := t.shape(nil, table.Footnote, smallStyle), ragged
+			if !fits(g.x-f.x, margin) {
+				align = centredIfShort
+			}
+			t.paragraph(atoms, under, align)
+		}
+	}
+	t.space(displayGap)
+}
+
+// grid is a table, or one part of a table that is split for its width.
+type grid struct {
+	t        *typesetter
+	columns  []column
+	style    textStyle
+	x, width float64
+}
+
+// open adds the caption and the header, which stay with the first row.
+func (g *grid) open(table doc.Table, continued bool, f frame) {
+	t, first := g.t, len(g.t.bands)
+	switch {
+	case !continued:
+		t.caption(table.Label, table.Caption, "", f)
+	case table.Label != "":
+		t.caption(table.Label, nil, t.doc.Continued, f)
+	}
+	t.space(4)
+	t.add(ruleBand(g.x, g.width, 0.9, ink), f)
+	headers := make([]doc.Text, len(table.Columns))
+	for _, c := range g.columns {
+		headers[c.index] = table.Columns[c.index].Header
+	}
+	if slices.ContainsFunc(table.Columns, func(c doc.Column) bool { return c.Header.String() != "" }) {
+		t.space(1.5)
+		g.addRow(headers, true, f)
+		t.space(1.2)
+		t.add(ruleBand(g.x, g.width, 0.45, ink), f)
+	}
+	t.keepFrom(first)
+}
+
+func (g *grid) body(table doc.Table, heights []float64, f frame) {
+	t := g.t
+	first := len(t.bands)
+	g.open(table, true, f)
+	part := &tablePart{head: slices.Clone(t.bands[first:]), foot: ruleBand(g.x, g.width, 0.45, ink)}
+	part.head[0].before, part.foot.before, part.foot.panel = paragraphGap, 1.5, f.panel
+	if len(part.head) > 5 || slices.ContainsFunc(part.head, func(b band) bool { return b.height > 0.75*tallestRow }) {
+		part.head = part.head[:1] // a header this tall would crowd out the rows
+	}
+	t.bands = slices.Grow(t.bands[:first], len(table.Rows)+1)
+
+	wraps := slices.ContainsFunc(g.columns, func(c column) bool { return !fits(c.natural, c.width) })
+	breaks := slices.Sorted(slices.Values(table.Breaks))
+	t.space(1.5)
+	for r, row := range table.Rows {
+		if _, starts := slices.BinarySearch(breaks, r); starts && r > 0 {
+			t.space(1.5)
+			t.add(ruleBand(g.x, g.width, 0.4, hairline), f)
+			t.keepFrom(len(t.bands) - 1)
+			t.space(1.5)
+		}
+		if wraps || heights[r] > tallestRow {
+			g.addRow(row, false, f)
+		} else { // the row is shaped again when drawn, so that a long table takes little memory
+			t.add(band{height: heights[r] + 2*rowPadding, draw: func(c *canvas, top, _ float64) { g.drawRow(c, row, false, top, heights[r]) }}, f)
+		}
+		if n := len(table.Rows); n <= shortTable || r < rowsTogether-1 || r >= n-rowsTogether {
+			t.keepFrom(len(t.bands) - 1)
+		}
+	}
+	for i := first; i < len(t.bands); i++ {
+		t.bands[i].table = part
+	}
+	t.space(1.5)
+	t.add(ruleBand(g.x, g.width, 0.9, ink), f)
+}
+
+// cell returns the lines of a cell, which last until the next call.
+func (g *grid) cell(row []doc.Text, c *column, isHeader bool) []line {
+	t, st := g.t, g.style
+	if isHeader {
+		st = headerStyle(st)
+	}
+	t.atoms = t.shape(t.atoms[:0], cellAt(row, c.index), st)
+	t.lines = wrap(t.lines[:0], t.atoms, st, c.width)
+	return t.lines
+}
+
+func heightOf(lines []line) (height float64) {
+	for i := range lines {
+		height += lines[i].height()
+	}
+	return height
+}
+
+// addRow adds a row whose cells may wrap: as one band or, if it is very tall, one for each line.
+func (g *grid) addRow(row []doc.Text, isHeader bool, f frame) {
+	height := 0.0
+	for i := range g.columns {
+		height = max(height, heightOf(g.cell(row, &g.columns[i], isHeader)))
+	}
+	if fits(height, tallestRow) {
+		g.t.add(band{height: height + 2*rowPadding, draw: func(c *canvas, top, _ float64) { g.drawRow(c, row, isHeader, top, height) }}, f)
+		return
+	}
+	g.t.space(rowPadding)
+	first := len(g.t.bands)
+	for i := range g.columns {
+		col := &g.columns[i]
+		g.t.atoms, g.t.lines = nil, nil // these lines outlive the call
+		lines := g.cell(row, col, isHeader)
+		for n := range lines {
+			l := &lines[n]
+			if first+n == len(g.t.bands) {
+				g.t.add(band{}, f)
+			}
+			b := &g.t.bands[first+n]
+			b.height = max(b.height, l.height())
+			g.t.prefix(first+n, func(c *canvas, top float64) { l.draw(c, col.place(l, isHeader), top+l.ascent) })
+		}
+	}
+	g.t.atoms, g.t.lines = nil, nil
+	g.t.space(rowPadding)
+}
+
+// drawRow draws cells from the top of their row, and headers from the bottom of their height.
+func (g *grid) drawRow(c *canvas, row []doc.Text, isHeader bool, top, height float64) {
+	for i := range g.columns {
+		col, y := &g.columns[i], top+rowPadding
+		lines := g.cell(row, col, isHeader)
+		if isHeader {
+			y += height - heightOf(lines)
+		}
+		for n := range lines {
+			l := &lines[n]
+			l.draw(c, col.place(l, isHeader), y+l.ascent)
+			y += l.height()
+		}
+	}
+}
