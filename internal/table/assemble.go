@@ -1,14 +1,6 @@
 package table
 
-import (
-	"slices"
-
-	"github.com/reportgen/reportgen/analyses/frame"
-	"github.com/reportgen/reportgen/internal/names"
-)
-
-// rowNames is the name given to a first column that has none.
-const rowNames = "row"
+import "github.com/reportgen/reportgen/analyses/frame"
 
 // assemble types and checks the columns and makes the frame. It drops those with no name and no cells.
 func (t *Table) assemble(columns []*column, rows int, r *rules) {
@@ -23,9 +15,6 @@ func (t *Table) assemble(columns []*column, rows int, r *rules) {
 			continue
 		}
 		if c.unnamed && len(t.Frame.Columns) == 0 {
-			if !slices.ContainsFunc(columns, func(other *column) bool { return names.Fold(other.name) == rowNames }) {
-				c.result.Name = rowNames
-			}
 			t.RowNames = c.result.Name
 		}
 		t.Frame.Columns = append(t.Frame.Columns, c.result)

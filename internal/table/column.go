@@ -7,7 +7,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -133,7 +132,7 @@ func (r *rules) fromCells(c *column) {
 
 // tidy gives one spelling to text that looks alike. asTyped keeps all but the kind of line break.
 func tidy(cell []byte, asTyped bool) []byte {
-	if !slices.ContainsFunc(cell, func(b byte) bool { return b < ' ' || b >= utf8.RuneSelf }) {
+	if isASCII(cell) && bytes.IndexByte(cell, '\r') < 0 && bytes.IndexByte(cell, sheetLineBreak) < 0 {
 		return cell
 	}
 	cell = bytes.ReplaceAll(bytes.ReplaceAll(cell, []byte("\r\n"), newline), []byte{sheetLineBreak}, newline)

@@ -2,7 +2,7 @@ package table
 
 import (
 	"bytes"
-	"strconv"
+	"math"
 	"strings"
 	"time"
 
@@ -95,6 +95,17 @@ func (s *dateScanner) take(options ...string) bool {
 	return false
 }
 
+// mark consumes and returns the next byte if it is among marks, else 0.
+func (s *dateScanner) mark(marks string) byte {
+	for i := 0; i < len(marks) && s.at < len(s.text); i++ {
+		if s.text[s.at] == marks[i] {
+			s.at++
+			return marks[i]
+		}
+	}
+	return 0
+}
+
 func (s *dateScanner) number() (value, digits int) {
 	start := s.at
 	value, s.at = leadingInt(s.text, start)
@@ -119,14 +130,17 @@ func (s *dateScanner) monthName() int {
 		end++
 	}
 	word := s.text[s.at:end]
-	for month := time.January; month <= time.December && len(word) >= 3; month++ {
-		if name := month.String(); len(word) <= len(name) && strings.EqualFold(name[:len(word)], string(word)) {
-			s.at = end
-			s.take(".")
-			return int(month)
-		}
+	if len(word) < 3 {
+		return 0
 	}
-	return 0
+	i := bytes.Index([]byte("jan feb mar apr may jun jul aug sep oct nov dec"), []byte{word[0] | 0x20, word[1] | 0x20, word[2] | 0x20})
+	month := time.Month(i/4 + 1)
+	if name := month.String(); i < 0 || len(word) > len(name) || !strings.EqualFold(name[:len(word)], string(word)) {
+		return 0
+	}
+	s.at = end
+	s.take(".")
+	return int(month)
 }
 
 var eras = [...]struct {
@@ -140,13 +154,13 @@ func (s *dateScanner) date(order string) (year, month, day int) {
 	if digits == 0 {
 		return s.wordFirst()
 	}
-	if s.take("年") {
+	mark := s.mark("-/. ")
+	if mark == 0 && s.take("年") {
 		return s.japanese(first)
 	}
-	s.take("st", "nd", "rd", "th")
-	start := s.at
-	s.take("-", "/", ".", " ")
-	mark := string(s.text[start:s.at])
+	if mark == 0 && s.take("st", "nd", "rd", "th") || mark == '.' && s.mark(" ") != 0 {
+		s.take(" ")
+	}
 	if month = s.monthName(); month > 0 {
 		s.take(", ", "-", "/", " ")
 		if digits == 4 {
@@ -156,14 +170,14 @@ func (s *dateScanner) date(order string) (year, month, day int) {
 		return s.year(), month, first
 	}
 	second, secondDigits := s.number()
-	if mark == "" || mark == " " || secondDigits > 2 || !s.take(mark) {
+	if mark == 0 || mark == ' ' || secondDigits > 2 || s.mark("-/.") != mark {
 		return 0, 0, 0
 	}
 	third, thirdDigits := s.number()
 	switch {
 	case digits == 4 && thirdDigits <= 2:
 		return first, second, third
-	case digits > 2, mark == "." && thirdDigits < 4 && digits+secondDigits+thirdDigits < 6: // 1.2.10 is a version
+	case digits > 2, mark == '.' && thirdDigits < 4 && digits+secondDigits+thirdDigits < 6: // 1.2.10 is a version
 		return 0, 0, 0
 	case order == "ymd" && digits == 2:
 		return fullYear(first), second, third
@@ -192,7 +206,9 @@ func (s *dateScanner) wordFirst() (year, month, day int) {
 			return s.japanese(era.zero + year)
 		}
 	}
-	month = s.monthName()
+	if month = s.monthName(); month == 0 {
+		return 0, 0, 0
+	}
 	s.take(" ", "-", "/")
 	day, _ = s.number()
 	s.take("st", "nd", "rd", "th")
@@ -211,6 +227,9 @@ func (s *dateScanner) japanese(year int) (_, month, day int) {
 
 // clock reads what may follow a date: a weekday in brackets, a time and an offset from UTC.
 func (s *dateScanner) clock() (seconds float64, ok bool) {
+	if s.at == len(s.text) {
+		return 0, true
+	}
 	if s.take("(", " (") {
 		s.at += bytes.IndexByte(s.text[s.at:], ')') + 1
 	}
@@ -218,20 +237,20 @@ func (s *dateScanner) clock() (seconds float64, ok bool) {
 		return 0, true
 	}
 	hour, hourDigits := s.number()
-	if !s.take(":") {
+	if s.mark(":") == 0 {
 		return 0, false
 	}
 	minute, minuteDigits := s.number()
-	if s.take(":") {
-		start := s.at
+	ok = hourDigits > 0 && hourDigits <= 2 && hour <= 24 && minuteDigits == 2 && minute < 60
+	if s.mark(":") != 0 {
 		whole, digits := s.number()
-		if seconds = float64(whole); s.take(".") {
-			s.number()
-			seconds, _ = strconv.ParseFloat(string(s.text[start:s.at]), 64) // digits, a point, digits
+		if seconds, ok = float64(whole), ok && digits == 2 && whole <= 60; s.mark(".") != 0 {
+			fraction, places := s.number()
+			seconds, ok = seconds+float64(fraction)/math.Pow10(places), ok && places <= 9
 		}
-		if digits != 2 {
-			return 0, false
-		}
+	}
+	if s.at == len(s.text) {
+		return seconds + float64(3600*hour+60*minute), ok
 	}
 	s.take(" ")
 	if morning := s.take("AM", "am"); morning || s.take("PM", "pm") {
@@ -242,7 +261,6 @@ func (s *dateScanner) clock() (seconds float64, ok bool) {
 			hour += 12
 		}
 	}
-	ok = hourDigits > 0 && hourDigits <= 2 && hour <= 24 && minuteDigits == 2 && minute < 60 && seconds < 61
 	offset, valid := s.zone()
 	return seconds + float64(3600*hour+60*(minute-offset)), ok && valid
 }

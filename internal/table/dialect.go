@@ -79,12 +79,20 @@ func unquote(text []byte, open int) (content []byte, end int) {
 
 // trim drops the spaces, control characters and invisible marks around a cell.
 func trim(cell []byte) []byte {
-	if n := len(cell); n == 0 || cell[0]-'!' < utf8.RuneSelf-'!' && cell[n-1]-'!' < utf8.RuneSelf-'!' {
+	n := len(cell)
+	if n == 0 || (isVisibleASCII(cell[0]) || isCJK(cell)) && (isVisibleASCII(cell[n-1]) || isCJK(cell[max(n-3, 0):])) {
 		return cell
 	}
 	return bytes.TrimFunc(cell, func(r rune) bool {
 		return r <= ' ' || r == '\ufeff' || r == '\u200b' || r <= '\u3000' && unicode.IsSpace(r)
 	})
+}
+
+func isVisibleASCII(b byte) bool { return ' ' < b && b < utf8.RuneSelf }
+
+// isCJK reports whether text starts with a character from U+3040 to U+9FFF: kana and kanji.
+func isCJK(text []byte) bool {
+	return len(text) > 2 && (text[0] == 0xe3 && text[1] > 0x80 || text[0] > 0xe3 && text[0] <= 0xe9)
 }
 
 // split appends the cells of the row at text[at:] and returns where the next row starts. If a

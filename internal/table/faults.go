@@ -43,6 +43,8 @@ func (r *rules) strayFault(c *column, s stray, n int) *fault {
 	case c.reading.kind == frame.Date && slices.ContainsFunc(dateOrders, func(order string) bool { _, ok := readDate(s.text, order); return ok }):
 		f.message = cell + " has day, month and year in another order than the rest"
 		f.hint = "correct the cell, or set data.dates to dmy, mdy or ymd"
+	case c.reading.unit != "" && isValue(s.text):
+		f.message = fmt.Sprintf("%s lacks the %q of the other cells", cell, c.reading.unit)
 	case s.row == 0:
 		f.hint += "; if this row is part of the header, give the header's first and last line in data.header"
 	}

@@ -10,12 +10,14 @@ type survey struct {
 	width  int    // the commonest number of cells
 	valued []bool // the columns that hold numbers or dates
 	used   []bool // the columns that hold anything
+	first  int    // the first of those
+	sheet  bool
 }
 
 func newSurvey(records []record, sheetWidth int) survey {
-	s := survey{width: max(sheetWidth, 1)}
+	s := survey{width: sheetWidth, sheet: sheetWidth > 0}
 	body := slices.DeleteFunc(slices.Clone(records), isComment)
-	if sheetWidth == 0 {
+	if !s.sheet {
 		s.width = commonWidth(body)
 	}
 	if s.width > 1 && len(body) > 1 {
@@ -36,6 +38,7 @@ func newSurvey(records []record, sheetWidth int) survey {
 		}
 		s.valued[j] = values > 0 && values >= words
 	}
+	s.first = slices.Index(s.used, true)
 	return s
 }
 
@@ -58,7 +61,9 @@ func (s survey) tally(r record) (values, words int) {
 	return values, words
 }
 
-func (s survey) isShort(r record) bool { return len(r.cells) == s.width-1 && s.used[s.width-1] }
+func (s survey) isShort(r record) bool {
+	return !s.sheet && len(r.cells) == s.width-1 && s.used[s.width-1]
+}
 
 // isData reports whether a row has values where the table has them.
 func (s survey) isData(r record) bool {
@@ -72,7 +77,7 @@ func (s survey) rank(r record) []int {
 	fits := len(r.cells) <= s.width || filled(r.cells[s.width:]) == 0
 	named, distinct := 0, map[string]bool{}
 	for j, cell := range r.cells {
-		if len(cell) > 0 || j == 0 && filled(r.cells) > 0 || j == slices.Index(s.used, true) { // row names have none
+		if len(cell) > 0 || j == s.first { // row names have none
 			named, distinct[string(cell)] = named+1, true
 		}
 	}
@@ -164,9 +169,8 @@ func (s survey) findHeader(records []record) (names, data int) {
 
 // spans reports whether a row has something over every column in use, but for row names.
 func (s survey) spans(r record) bool {
-	first := slices.Index(s.used, true)
 	for j, used := range s.used {
-		if used && len(r.cell(j)) == 0 && (j > first || filled(r.cells) == 0) && (j < s.width-1 || s.width == 2 || !s.isShort(r)) {
+		if used && len(r.cell(j)) == 0 && j > s.first && (j < s.width-1 || s.width == 2 || !s.isShort(r)) {
 			return false
 		}
 	}
@@ -206,12 +210,12 @@ func isSeries(r record) bool {
 
 // continuesHeader reports whether a row below the names is units, or tells repeated names apart.
 func (s survey) continuesHeader(names, r record) bool {
+	if s.isUnits(r) {
+		return true
+	}
 	values, words := s.tally(r)
 	if values > 0 || words == 0 {
 		return false
-	}
-	if s.isUnits(r) {
-		return true
 	}
 	for j, cell := range r.cells {
 		name := names.cell(j)
@@ -224,11 +228,15 @@ func (s survey) continuesHeader(names, r record) bool {
 }
 
 // unitWords are units too, but beside a number they would as likely be part of a code.
-const unitWords = " s h d y yr yrs year years month months day days hours t l K C F A V W J N Pa kPa MPa Hz mol deg degC in mph " +
+const unitWords = " s h d yr yrs year years month months day days hours t l K C F A V W J N Pa kPa MPa Hz mol deg degC in mph " +
 	"count n No. pcs units percent dollars 年 月 日 時間 分 秒 回 度 倍 枚 台 戸 世帯 "
 
 // isUnits reports whether a row gives units: all of its cells, or some where all over values are words.
+// Dashes alone say that there are none.
 func (s survey) isUnits(r record) bool {
+	if s.width > 1 && !slices.ContainsFunc(r.cells, func(cell []byte) bool { return !isDashes(cell) }) {
+		return true
+	}
 	known, others := 0, 0
 	for j, cell := range r.cells {
 		bare := unbracket(cell)
@@ -241,8 +249,10 @@ func (s survey) isUnits(r record) bool {
 		}
 	}
 	values, words := s.tally(r)
-	return values == 0 && known > 0 && (others == 0 || words > 1)
+	return values == 0 && known > 0 && (others == 0 || words > 1 && known >= others)
 }
+
+func isDashes(cell []byte) bool { return len(bytes.Trim(cell, "-:=")) == 0 }
 
 func unbracket(cell []byte) []byte {
 	for _, pair := range [][2]string{{"(", ")"}, {"[", "]"}, {"（", "）"}, {"【", "】"}} {

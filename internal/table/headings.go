@@ -55,9 +55,9 @@ func prependNames(headings []heading, upper record) (used bool) {
 	return used
 }
 
-// nameAll makes the names distinct: a blank one becomes V and its column's number, and a repeat
-// gets _2, _3 and so on. A name that the file itself uses once never changes.
-func nameAll(headings []heading, hasHeader bool) {
+// nameAll makes the names distinct: a blank one becomes "row" over the first column in use, else V
+// and its column's number, and a repeat gets _2, _3 and so on. A name that the file uses once never changes.
+func nameAll(headings []heading, first int) {
 	taken := make(map[string]bool, len(headings))
 	var open []int
 	for j, h := range headings {
@@ -69,9 +69,10 @@ func nameAll(headings []heading, hasHeader bool) {
 	repeats := map[string]int{}
 	for _, j := range open {
 		h := &headings[j]
-		if h.name == "" {
-			h.name, h.unnamed = fmt.Sprintf("V%d", j+1), hasHeader
+		if h.unnamed && j == first {
+			h.name = "row"
 		}
+		h.name = cmp.Or(h.name, fmt.Sprintf("V%d", j+1))
 		for base := h.name; taken[h.name]; h.name = fmt.Sprintf("%s_%d", base, repeats[base]+1) {
 			repeats[base]++
 		}

@@ -47,7 +47,10 @@ func newLayout(head chunk, records []record, d dialect, sheetWidth int, o Option
 	if sheetWidth > len(l.headings) {
 		l.headings = append(l.headings, make([]heading, sheetWidth-len(l.headings))...)
 	}
-	nameAll(l.headings, names >= 0)
+	for j := range l.headings {
+		l.headings[j].unnamed = names >= 0 && l.headings[j].name == ""
+	}
+	nameAll(l.headings, s.first)
 	l.firstValued = s.valued[0]
 	// A row may leave off trailing text. Short of a number, it may as well have lost one in the middle.
 	for j := range l.headings {
@@ -123,7 +126,7 @@ func (l *layout) readHeader(s survey, rows []record, names int, rowNames bool) (
 		}
 		l.skipped = append(l.skipped, Skip{SkippedUnits, r.lines})
 		for j := range named {
-			if unit := unbracket(r.cell(j)); !isGap(unit) && j+shift < s.width && s.valued[j+shift] {
+			if unit := unbracket(r.cell(j)); !isGap(unit) && !isDashes(unit) && j+shift < s.width && s.valued[j+shift] {
 				named[j].unit = asName(unit)
 			}
 		}

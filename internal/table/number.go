@@ -3,7 +3,6 @@ package table
 import (
 	"bytes"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -137,7 +136,7 @@ func (s numberStyle) ungroup(digits, cell []byte) (_, rest []byte, ok bool) {
 // narrow appends cell with full-width characters, minus signs and fixed spaces as ASCII.
 // NFKC would go too far: it reads 10² as 102.
 func narrow(to, cell []byte) []byte {
-	if !slices.ContainsFunc(cell, func(b byte) bool { return b >= utf8.RuneSelf }) {
+	if isASCII(cell) {
 		return cell
 	}
 	for _, r := range string(cell) {
@@ -157,6 +156,14 @@ func narrow(to, cell []byte) []byte {
 		to = utf8.AppendRune(to, r)
 	}
 	return to
+}
+
+func isASCII(text []byte) bool {
+	var all byte
+	for _, b := range text {
+		all |= b
+	}
+	return all < utf8.RuneSelf
 }
 
 const currencies = "$€£¥₩₹"

@@ -51,7 +51,7 @@ func (t *Table) readParquet(ctx context.Context, file *io.SectionReader, o Optio
 	for j, field := range fields {
 		headings[j].name = asName([]byte(strings.ToValidUTF8(field.Name(), "\ufffd")))
 	}
-	nameAll(headings, true)
+	nameAll(headings, -1)
 	columns := newColumns(headings, o)
 	r := newRules(o, ',', nil)
 	err = parallel.Try(len(fields)+1, func(j int) (err error) {

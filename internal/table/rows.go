@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
 
 	"github.com/reportgen/reportgen/internal/diag"
@@ -82,14 +83,15 @@ func (p *parser) quickRow(text []byte, at int, out *part) int {
 	}
 	row, slots, valued := out.base+out.rows, p.slots, false
 	p.gaps = p.gaps[:0]
-	for j := range slots {
-		s := &slots[j]
-		if s.mark != 0 {
-			if value, n := scanDecimal(text[at:], s.mark); n > 0 && text[at+n] == s.end {
-				s.values[row], at, valued = value, at+n+1, true
-				continue
+	for j := 0; j < len(slots); j++ {
+		if slots[j].mark != 0 {
+			var n int
+			n, at = storeDecimals(slots[j:], row, text, at)
+			if j, valued = j+n, valued || n > 0; j == len(slots) {
+				break
 			}
 		}
+		s := &slots[j]
 		cell, next := p.dialect.cut(text, at)
 		if next < 0 || (text[next-1] == '\n') != (j == len(slots)-1) {
 			return 0
@@ -111,6 +113,46 @@ func (p *parser) quickRow(text []byte, at int, out *part) int {
 	}
 	return at
 }
+
+// storeDecimals stores the plain numbers that come next, and returns how many and where they end.
+// Most of a large file's time is spent here, so the commonest shape, up to seven digits on each
+// side of the mark, is read in line and without a branch on its sign.
+func storeDecimals(slots []slot, row int, text []byte, at int) (n, next int) {
+	for j := range slots {
+		s := &slots[j]
+		if s.mark == 0 {
+			return j, at
+		}
+		if rest := text[at:]; len(rest) >= 32 {
+			w := (*[32]byte)(rest)
+			sign := uint(asInt(w[0] == '-'))
+			i, mantissa := sign+1, uint64(w[sign]-'0')
+			if mantissa < 10 {
+				for ; isDigit(w[i&15]) && mantissa > 0 && i < 8; i++ {
+					mantissa = mantissa*10 + uint64(w[i]-'0')
+				}
+				value := float64(int64(mantissa))
+				if w[i&15] == s.mark {
+					digits, places := leadingDigits(binary.LittleEndian.Uint64(w[i&15+1:]))
+					scale := int64(powersOfTen[places&15])
+					value, i = float64(int64(mantissa)*scale+int64(digits))/float64(scale), i+1+uint(places)
+				}
+				if w[i&31] == s.end && i < 17 {
+					s.values[row], at = value*signs[sign&1], at+int(i)+1
+					continue
+				}
+			}
+		}
+		value, length := scanDecimal(text[at:], s.mark)
+		if length == 0 || text[at+length] != s.end {
+			return j, at
+		}
+		s.values[row], at = value, at+length+1
+	}
+	return len(slots), at
+}
+
+var signs = [2]float64{1, -1}
 
 type stored int
 
@@ -150,7 +192,7 @@ func (p *parser) anyRow(c chunk, at int, out *part) SkipKind {
 	blank := filled(cells) == 0
 	note := !blank && isNote(cells, l.required, l.firstValued && width > 1) && (width > 1 || l.firstValued || cells[0][0] == '`')
 	switch {
-	case blank && width > 1:
+	case blank && (width > 1 || p.rules.AllText):
 		return SkippedBlank
 	case l.repeatsHeader(c.text[at:]):
 		return SkippedHeader

@@ -10,11 +10,12 @@ import (
 	"github.com/reportgen/reportgen/internal/names"
 )
 
-var summaryLabels = []string{
-	"total", "totals", "grand total", "subtotal", "sum", "mean", "average", "avg", "median", "sd", "stdev", "overall", "all",
-	"summe", "gesamt", "insgesamt", "totale", "totaal", "somme", "moyenne", "mittelwert",
-	"合計", "計", "総計", "小計", "総数", "総和", "平均", "平均値", "中央値", "標準偏差", "全体", "全国", "全国計", "年計",
-}
+// A total may be labelled in any column. The other labels could be categories, so they count only as a row's first words.
+var (
+	totalLabels   = []string{"total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "insgesamt", "totale", "totaal", "合計", "計", "総計", "小計"}
+	summaryLabels = []string{"mean", "average", "avg", "median", "sd", "stdev", "overall", "all", "moyenne", "mittelwert",
+		"総数", "総和", "平均", "平均値", "中央値", "標準偏差", "全体", "全国", "全国計", "年計"}
+)
 
 // flagTotals faults the columns that have a cell in a summary row at the end of the table.
 // footer is how many rows have already been left out.
@@ -54,22 +55,22 @@ func (c *column) text(row int) string {
 	return ""
 }
 
-// summaryLabel says which label makes a row a summary. It must be the row's first words, and new to its column.
+// summaryLabel says which label makes a row a summary. It must be new to its column.
 func summaryLabel(columns []*column, row int) string {
+	labels := slices.Concat(totalLabels, summaryLabels)
 	for _, c := range columns {
 		text := c.text(row)
 		if text == "" {
 			continue
 		}
 		label := strings.Trim(names.Fold(text), ":*()【】 ")
-		if !slices.Contains(summaryLabels, label) && !slices.Contains(summaryLabels, strings.ReplaceAll(label, " ", "")) && !strings.HasPrefix(label, "total (") {
-			return ""
+		label, _, _ = strings.Cut(label, " (")
+		if codes := c.result.Codes; (slices.Contains(labels, label) || slices.Contains(labels, strings.ReplaceAll(label, " ", ""))) &&
+			(codes == nil || !slices.Contains(codes[:row], codes[row])) &&
+			slices.ContainsFunc(columns, func(c *column) bool { return c.result.Type == frame.Number && !c.result.IsMissing(row) }) {
+			return fmt.Sprintf("it is labelled %q", text)
 		}
-		if codes := c.result.Codes; codes != nil && slices.Contains(codes[:row], codes[row]) ||
-			!slices.ContainsFunc(columns, func(c *column) bool { return c.result.Type == frame.Number && !c.result.IsMissing(row) }) {
-			return ""
-		}
-		return fmt.Sprintf("it is labelled %q", text)
+		labels = totalLabels
 	}
 	return ""
 }
