@@ -1,0 +1,85 @@
+package bayes
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+const curvePoints = 101
+
+// Curve is a density at evenly spaced points.
+type Curve struct{ X, Y []float64 }
+
+func tabulate(from, to float64, density func(x float64) float64) Curve {
+	c := Curve{floats.Span(make([]float64, curvePoints), from, to), make([]float64, curvePoints)}
+	for i, x := range c.X {
+		c.Y[i] = density(x)
+	}
+	return c
+}
+
+// support is the range that a number can take.
+type support struct{ low, high float64 }
+
+var unbounded = support{math.Inf(-1), math.Inf(1)}
+
+// landmarks are the probabilities of the quantiles that place a smoother.
+var landmarks = [4]float64{0.001, 0.25, 0.75, 0.999}
+
+// smoother makes Gaussian kernel estimates on one grid, reflected at the ends of the support.
+type smoother struct {
+	from, to, bandwidth float64
+	within              support
+}
+
+// newSmoother takes Silverman's bandwidth for n values with the given quantiles at the landmarks.
+// The grid stops five interquartile ranges out, so that long tails do not hide the body.
+func newSmoother(points []float64, n int, within support) smoother {
+	spread := points[2] - points[1]
+	if spread == 0 {
+		spread = (points[3] - points[0]) / 4
+	}
+	bandwidth := 0.9 * min(spread/1.34, (points[3]-points[0])/2) * math.Pow(float64(n), -0.2)
+	from := max(points[0]-2*bandwidth, points[1]-5*spread, within.low)
+	to := min(points[3]+2*bandwidth, points[2]+5*spread, within.high)
+	return smoother{from, to, max(bandwidth, (to-from)/curvePoints), within}
+}
+
+// density shares each value between its two nearest grid points, and then smooths the grid.
+func (s smoother) density(values []float64) Curve {
+	step := (s.to - s.from) / (curvePoints - 1)
+	if !(step > 0) || math.IsInf(step, 0) {
+		return Curve{}
+	}
+	reach := 4 * s.bandwidth
+	margin := int(reach/step) + 1
+	bins := make([]float64, curvePoints+2*margin)
+	perStep, last := 1/step, float64(len(bins)-1)
+	add := func(v float64) {
+		if place := (v-s.from)*perStep + float64(margin); place >= 0 && place < last {
+			i := int(place)
+			bins[i] += float64(i+1) - place
+			bins[i+1] += place - float64(i)
+		}
+	}
+	for _, v := range values {
+		add(v)
+		if v < s.within.low+reach {
+			add(2*s.within.low - v)
+		}
+		if v > s.within.high-reach {
+			add(2*s.within.high - v)
+		}
+	}
+	kernel := make([]float64, 2*margin+1)
+	for i := range kernel {
+		z := float64(i-margin) * step / s.bandwidth
+		kernel[i] = math.Exp(-z * z / 2)
+	}
+	floats.Scale(perStep/(floats.Sum(kernel)*float64(len(values))), kernel)
+	return tabulate(s.from, s.to, func(x float64) float64 {
+		i := min(int((x-s.from)*perStep+0.5), curvePoints-1)
+		return floats.Dot(kernel, bins[i:i+len(kernel)])
+	})
+}
