@@ -1,0 +1,154 @@
+// Package describe summarises columns: their moments, quartiles, covariances and level counts.
+package describe
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/reportgen/reportgen/analyses/dist"
+	"github.com/reportgen/reportgen/analyses/frame"
+	"github.com/reportgen/reportgen/analyses/gram"
+	"github.com/reportgen/reportgen/internal/parallel"
+)
+
+// MaxColumns bounds the numeric columns in one description, whose matrices grow as its square.
+const MaxColumns = 2000
+
+// Options are the choices in a description.
+type Options struct {
+	DivisorN bool // divide variances and covariances by n, not n − 1
+	Cache    *gram.Cache
+}
+
+// Result describes some columns.
+type Result struct {
+	Rows       int
+	Numeric    []Numeric // number and date columns, in order
+	Categories []Category
+	// Complete counts the rows with a value in every numeric column. Cov and Cor use those rows
+	// and follow Numeric. A constant column's correlations are NaN.
+	Complete int
+	Cov, Cor [][]float64
+}
+
+// Numeric summarises the present values of a number or date column.
+type Numeric struct {
+	Name, Unit               string
+	Type                     frame.Type
+	N, Missing               int
+	Mean, SD                 float64
+	Min, Q1, Median, Q3, Max float64 // NaN from moments
+}
+
+// Category counts the levels of a text column that have rows, in model order.
+type Category struct {
+	Name       string
+	N, Missing int
+	Levels     []string
+	Counts     []int
+}
+
+// Columns describes equally long columns. It stops at a column's Fault.
+func Columns(ctx context.Context, columns []*frame.Column, o Options) (*Result, error) {
+	r := &Result{}
+	var numeric []*frame.Column
+	var faults []error
+	for _, c := range columns {
+		r.Rows = c.Len()
+		switch {
+		case c.Fault != nil:
+			faults = append(faults, c.Fault)
+		case c.Type == frame.Text:
+			r.Categories = append(r.Categories, count(c))
+		default:
+			numeric = append(numeric, c)
+		}
+	}
+	switch {
+	case len(faults) > 0:
+		return nil, errors.Join(faults...)
+	case len(numeric) > MaxColumns:
+		return nil, fmt.Errorf("cannot describe %d numeric columns at once: the limit is %d", len(numeric), MaxColumns)
+	case len(numeric) == 0:
+		return r, nil
+	}
+
+	source := gram.FromColumns(numeric, frame.CompleteRows(numeric))
+	sums, err := gram.Sum(ctx, source, o.Cache)
+	if err != nil {
+		return nil, err
+	}
+	r.Complete, r.Numeric = source.Rows, make([]Numeric, len(numeric))
+	r.Cov, r.Cor = o.matrices(sums)
+	summarise := func(j int) (err error) {
+		c, own, place := numeric[j], sums, j+1
+		if c.Len()-c.Missing > r.Complete {
+			alone := numeric[j : j+1]
+			own, err = gram.Sum(ctx, gram.FromColumns(alone, frame.CompleteRows(alone)), nil)
+			place = 1
+		}
+		q := dist.Quantiles(c.Numbers, 0, 0.25, 0.5, 0.75, 1)
+		r.Numeric[j] = Numeric{
+			Name: c.Name, Unit: c.Unit, Type: c.Type, N: c.Len() - c.Missing, Missing: c.Missing,
+			Mean: own.Mean(place), SD: math.Sqrt(o.covariance(own, place, place)),
+			Min: q[0], Q1: q[1], Median: q[2], Q3: q[3], Max: q[4],
+		}
+		return errors.Join(err, ctx.Err())
+	}
+	if err := parallel.Try(len(numeric), summarise); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// Moments describes the variables of m with the given indices.
+func Moments(m *frame.Moments, indices []int, o Options) *Result {
+	r := &Result{Rows: m.N, Complete: m.N}
+	sums, places, unknown := gram.FromMoments(m), []int{0}, math.NaN()
+	for _, j := range indices {
+		places = append(places, j+1)
+		r.Numeric = append(r.Numeric, Numeric{
+			Name: m.Names[j], Unit: m.Units[j], Type: frame.Number, N: m.N,
+			Mean: m.Mean[j], SD: math.Sqrt(o.covariance(sums, j+1, j+1)),
+			Min: unknown, Q1: unknown, Median: unknown, Q3: unknown, Max: unknown,
+		})
+	}
+	r.Cov, r.Cor = o.matrices(sums.Select(places))
+	return r
+}
+
+func (o Options) covariance(sums *gram.Matrix, i, j int) float64 {
+	divisor := sums.Weight()
+	if !o.DivisorN {
+		divisor = divisor.Plus(-1)
+	}
+	return sums.Centred(i, j).Div(divisor).Hi
+}
+
+func (o Options) matrices(sums *gram.Matrix) (cov, cor [][]float64) {
+	size := sums.Size() - 1
+	for i := range size {
+		cov, cor = append(cov, make([]float64, size)), append(cor, make([]float64, size))
+		for j := range i + 1 {
+			cov[i][j], cor[i][j] = o.covariance(sums, i+1, j+1), sums.Correlation(i+1, j+1)
+			cov[j][i], cor[j][i] = cov[i][j], cor[i][j]
+		}
+	}
+	return cov, cor
+}
+
+func count(c *frame.Column) Category {
+	counts := make([]int, 1+len(c.Levels))
+	for _, code := range c.Codes {
+		counts[1+code]++
+	}
+	category := Category{Name: c.Name, N: c.Len() - c.Missing, Missing: c.Missing}
+	for code, level := range c.Levels {
+		if n := counts[1+code]; n > 0 {
+			category.Levels, category.Counts = append(category.Levels, level), append(category.Counts, n)
+		}
+	}
+	return category
+}

@@ -1,0 +1,169 @@
+// Package design binds a formula to data. It learns the rows, levels and model columns without
+// fitting anything, and then serves the model's rows in blocks: no n × k matrix is ever built.
+package design
+
+import (
+	"github.com/reportgen/reportgen/analyses/formula"
+	"github.com/reportgen/reportgen/analyses/frame"
+)
+
+// Limits on a model.
+const (
+	MaxColumns = 2000 // coefficients
+	MaxLevels  = 2000 // of one category
+)
+
+// InterceptName is the name of the constant column.
+const InterceptName = "(Intercept)"
+
+// Options names the columns that a model uses beside its formula's. They belong to the same frame,
+// rows that lack them are dropped, and "." leaves them out.
+type Options struct {
+	Weights *frame.Column // precision weights, or nil
+	Cluster *frame.Column // groups for clustered errors, or nil
+	Exclude []string      // more columns for "." to leave out
+}
+
+// Design is a model's schema and its rows. It is immutable and safe for concurrent use.
+type Design struct {
+	Formula   string // as written, or rebuilt from the terms for a Subset
+	Response  *Factor
+	Intercept bool
+	Terms     []Term      // in R's order, without the intercept
+	Columns   []Column    // one for each coefficient; the intercept is first
+	Variables []*Variable // those that the terms use, in order
+	N         int         // rows used
+	Dropped   Dropped
+	Options
+	// Frame is the data that were passed in, or nil for a design from moments.
+	Frame *frame.Frame
+
+	table     table
+	reduction *reduction
+	places    []int // of the constant, the other columns and the response in the reduction
+}
+
+// Dropped says which of the frame's rows a design does not use.
+type Dropped struct {
+	Rows       int     // in all
+	Missing    []Cause // a row that lacks several cells counts under each column
+	ZeroWeight int     // complete rows of weight 0
+	Restricted int     // usable rows that Restrict left out
+}
+
+// Cause is a column and the number of rows in which it has no value.
+type Cause struct {
+	Column string
+	Rows   int
+}
+
+// Term is a factor or a product of factors, which enters and leaves a model whole.
+type Term struct {
+	Name       string
+	Factors    []*Factor
+	Start, End int // its coefficients are Columns[Start:End]
+
+	full []bool // for each factor: a category with a column for every level
+}
+
+// Column is one column of the model matrix, and so one coefficient.
+type Column struct {
+	Name  string
+	Term  int    // index into Terms; -1 for the intercept
+	Parts []Part // one for each factor of the term
+}
+
+// Part is what one factor gives to a column.
+type Part struct {
+	*Factor
+	Level     string // of a Category
+	Reference string // the level that Level is measured from; "" if every level has a column
+	Degree    int    // of a Poly, from 1
+}
+
+// Kind says how a factor is computed from its variables.
+type Kind int
+
+// The kinds of factor.
+const (
+	Plain    Kind = iota // a numeric or date column as it is
+	Log                  // log, log2 or log10 of a column
+	Power                // a column to a constant power
+	Poly                 // orthogonal polynomials
+	Category             // a text column, or factor(column)
+	Other                // any other arithmetic
+)
+
+// Factor is the response, or one multiplicand of a term.
+type Factor struct {
+	Name      string // "x", "log(x)", "x^2", "factor(m)"
+	Kind      Kind
+	Variables []*Variable // at least one; several only for Poly and Other
+	Base      float64     // of a Log: e, 2 or 10
+	Exponent  float64     // of a Power
+	Levels    []string    // of a Category, as found on the rows used; the first is the reference
+	Expr      *formula.Expr
+
+	variable map[string]*Variable // by each spelling in Expr
+	poly     *polynomials
+	// For hierarchy, a factor is a whole power of a root: x^2 of x, and most factors of themselves.
+	root   string
+	degree int
+}
+
+// Variable is a data column that a model uses.
+type Variable struct {
+	Name   string // as the formula first spells it
+	Unit   string
+	Type   frame.Type
+	Column *frame.Column // all of the frame's rows; nil for a design from moments
+	// Levels is set when the model uses the variable as a category, and Counts holds their rows.
+	Levels []string
+	Counts []int
+
+	numeric  bool    // some factor uses its numbers
+	category *Factor // some factor that uses its levels
+	summary  func() Summary
+}
+
+// Summary describes a numeric variable on a design's rows, without weights. What is not known is NaN.
+type Summary struct{ Min, Max, Mean float64 }
+
+// Summary returns the variable's range and mean. The first call reads the rows.
+func (v *Variable) Summary() Summary { return v.summary() }
+
+// HasRows reports whether the design was made from rows and not from moments.
+func (d *Design) HasRows() bool { return d.Frame != nil }
+
+// Row returns the index in Frame of the design's row i.
+func (d *Design) Row(i int) int { return d.table.row(i) }
+
+// RowNumber returns the number, from 1, that the design's row i has among the file's data rows.
+func (d *Design) RowNumber(i int) int { return d.Frame.RowNumber(d.Row(i)) }
+
+// TermNames returns the names of the terms.
+func (d *Design) TermNames() []string {
+	all := make([]string, len(d.Terms))
+	for i, t := range d.Terms {
+		all[i] = t.Name
+	}
+	return all
+}
+
+// ColumnNames returns the names of the coefficients.
+func (d *Design) ColumnNames() []string {
+	all := make([]string, len(d.Columns))
+	for i, c := range d.Columns {
+		all[i] = c.Name
+	}
+	return all
+}
+
+// Indices returns the indices of the term's columns.
+func (t Term) Indices() []int {
+	all := make([]int, t.End-t.Start)
+	for i := range all {
+		all[i] = t.Start + i
+	}
+	return all
+}

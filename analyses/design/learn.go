@@ -1,0 +1,185 @@
+package design
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/reportgen/reportgen/analyses/frame"
+	"github.com/reportgen/reportgen/analyses/gram"
+	"github.com/reportgen/reportgen/internal/diag"
+)
+
+// chooseRows keeps the rows that have every value and a positive weight.
+func (d *Design) chooseRows() error {
+	var used []*frame.Column
+	use := func(name string, c *frame.Column) {
+		if slices.Contains(used, c) {
+			return
+		}
+		used = append(used, c)
+		if c.Missing > 0 {
+			d.Dropped.Missing = append(d.Dropped.Missing, Cause{name, c.Missing})
+		}
+	}
+	for _, v := range variablesOf(d.allFactors()) {
+		use(v.Name, v.Column)
+	}
+	for _, c := range []*frame.Column{d.Weights, d.Cluster} {
+		if c == nil {
+			continue
+		}
+		if c.Fault != nil {
+			return c.Fault
+		}
+		use(c.Name, c)
+	}
+	d.table.n = d.Frame.Rows
+	if rows := frame.CompleteRows(used); rows != nil {
+		d.table.n, d.table.rows = len(rows), rows
+	}
+	if d.Weights != nil {
+		return d.dropZeroWeights()
+	}
+	return nil
+}
+
+func (d *Design) dropZeroWeights() error {
+	if d.Weights.Type != frame.Number {
+		return diag.At(0, "the weights %q are %s, not numbers", d.Weights.Name, d.Weights.Type).WithHint("name a column of positive numbers")
+	}
+	weight := d.Weights.Numbers
+	for i := range d.table.n {
+		switch w := weight[d.Row(i)]; {
+		case w < 0:
+			return diag.At(0, "the weight %q is %s in row %d", d.Weights.Name, frame.FormatNumber(w), d.RowNumber(i)).
+				WithHint("weights cannot be negative; a weight of 0 leaves its row out")
+		case w == 0:
+			d.Dropped.ZeroWeight++
+		}
+	}
+	if d.Dropped.ZeroWeight > 0 {
+		d.table = d.table.filter(func(row int) bool { return weight[row] > 0 })
+	}
+	return nil
+}
+
+// learn finds, on the chosen rows, all that the model's columns depend on.
+func (d *Design) learn() (*Design, error) {
+	d.N, d.Dropped.Rows = d.table.n, d.Frame.Rows-d.table.n
+	if d.N == 0 {
+		return nil, diag.At(0, "no row is left to fit").WithHint("%s", d.rowsHint("check `where`"))
+	}
+	var errs []error
+	d.table.cells = map[*Variable]cells{}
+	for _, v := range variablesOf(d.allFactors()) {
+		own := cells{numbers: v.Column.Numbers}
+		if v.category != nil {
+			own.codes = d.learnLevels(v)
+			errs = append(errs, checkLevels(v))
+		}
+		d.table.cells[v] = own
+		v.summary = sync.OnceValue(func() Summary { return d.table.summarise(own.numbers) })
+	}
+	for _, f := range d.allFactors() {
+		if f.Kind == Category {
+			f.Levels = f.Variables[0].Levels
+		} else if i := d.table.firstUndefined(f); i >= 0 {
+			errs = append(errs, diag.At(f.Expr.Offset, "%s is undefined in row %d, where %s", f.Name, d.RowNumber(i), d.table.valuesAt(f, i)).
+				WithHint("leave such rows out with `where`, or use another transform"))
+		} else if f.Kind == Poly {
+			errs = append(errs, d.learnPoly(f))
+		}
+	}
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
+	}
+	if err := d.layOut(); err != nil {
+		return nil, err
+	}
+	d.ownReduction()
+	return d, nil
+}
+
+// rowsHint says where the rows went, or else returns the fallback.
+func (d *Design) rowsHint(fallback string) string {
+	var causes []string
+	for _, cause := range d.Dropped.Missing {
+		causes = append(causes, fmt.Sprintf("%q has no value in %d", cause.Column, cause.Rows))
+	}
+	if d.Dropped.ZeroWeight > 0 {
+		causes = append(causes, fmt.Sprintf("the weight is 0 in %d", d.Dropped.ZeroWeight))
+	}
+	if len(causes) == 0 {
+		return fallback
+	}
+	return fmt.Sprintf("of %d rows, %s", d.Frame.Rows, strings.Join(causes[:min(len(causes), 10)], ", "))
+}
+
+// learnLevels sets v's levels to those that have rows, and returns the frame's codes into them.
+func (d *Design) learnLevels(v *Variable) []int32 {
+	text := v.Column.AsText()
+	counts := make([]int, len(text.Levels))
+	for i := range d.N {
+		counts[text.Codes[d.Row(i)]]++
+	}
+	recode := make([]int32, len(counts))
+	for code, count := range counts {
+		recode[code] = int32(len(v.Levels))
+		if count > 0 {
+			v.Levels, v.Counts = append(v.Levels, text.Levels[code]), append(v.Counts, count)
+		}
+	}
+	if len(v.Levels) == len(text.Levels) {
+		return text.Codes
+	}
+	codes := make([]int32, len(text.Codes))
+	for i := range d.N {
+		codes[d.Row(i)] = recode[text.Codes[d.Row(i)]]
+	}
+	return codes
+}
+
+func checkLevels(v *Variable) error {
+	switch offset := v.category.Expr.Offset; {
+	case len(v.Levels) == 1:
+		return diag.At(offset, "%q has only the level %q in the rows used", v.Name, v.Levels[0]).
+			WithHint("a category needs two levels; %s", removalHint(v.category))
+	case len(v.Levels) > MaxLevels:
+		return diag.At(offset, "%q has %d levels; the limit is %d", v.Name, len(v.Levels), MaxLevels).
+			WithHint("if it names the rows, %s", removalHint(v.category))
+	}
+	return nil
+}
+
+func removalHint(f *Factor) string {
+	return fmt.Sprintf("remove it from the formula (after a dot, write - %s)", f.Expr.Source())
+}
+
+// summarise finds the range and mean of a variable's numbers.
+func (t table) summarise(numbers []float64) Summary {
+	if numbers == nil {
+		return Summary{math.NaN(), math.NaN(), math.NaN()}
+	}
+	first := numbers[t.row(0)]
+	low, high, sum := first, first, 0.0
+	var buffers gram.Buffers[float64]
+	for index := range gram.Blocks(t.n) {
+		start, end := gram.Span(index, t.n)
+		buffers.Reset()
+		part := 0.0
+		for _, v := range buffers.Cut(numbers, t.rows, start, end) {
+			part += v - first
+			if v < low {
+				low = v
+			} else if v > high {
+				high = v
+			}
+		}
+		sum += part
+	}
+	return Summary{low, high, first + sum/float64(t.n)}
+}

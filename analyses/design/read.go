@@ -1,0 +1,111 @@
+package design
+
+import (
+	"github.com/reportgen/reportgen/analyses/gram"
+	"github.com/reportgen/reportgen/internal/dd"
+)
+
+// Place returns the column of a block or a reduction that holds model column j. There the constant
+// is always 0, with or without an intercept, and the response is Place(len(Columns)).
+func (d *Design) Place(j int) int {
+	if d.Intercept {
+		return j
+	}
+	return j + 1
+}
+
+// NewReader reads the design's rows. The last slot of each block is the response.
+func (d *Design) NewReader() gram.Reader { return d.NewReaderOf(d.table.rows) }
+
+// NewReaderOf is NewReader for the same rows in another order, given as indices into Frame.
+func (d *Design) NewReaderOf(rows []int32) gram.Reader {
+	x := &evaluator{table: table{n: d.N, rows: rows, cells: d.table.cells}}
+	var block gram.Block
+	return func(index int) gram.Block {
+		d.fill(&block, x, index)
+		response := gram.Slot{Column: d.Place(len(d.Columns)), Vector: x.evaluate(d.Response, d.Response.Expr)}
+		block.Slots = append(block.Slots, response)
+		if d.Weights != nil {
+			block.Weight = x.floats.Cut(d.Weights.Numbers, x.rows, x.start, x.end)
+		}
+		return block
+	}
+}
+
+// NewPointReader reads new points that d, or a design that it is a Subset of, encoded.
+func (d *Design) NewPointReader(p *Points) gram.Reader {
+	x := &evaluator{table: p.table}
+	var block gram.Block
+	return func(index int) gram.Block {
+		d.fill(&block, x, index)
+		return block
+	}
+}
+
+func (d *Design) fill(block *gram.Block, x *evaluator, index int) {
+	x.seek(index)
+	block.Len, block.Slots = x.end-x.start, block.Slots[:0]
+	for _, t := range d.Terms {
+		block.Slots = x.appendSlots(block.Slots, t, d.Place(t.Start))
+	}
+}
+
+// appendSlots adds a term's slots: one for each product of its numeric factors' columns. Its
+// categories together pick the column in which each row's product goes.
+func (x *evaluator) appendSlots(slots []gram.Slot, t Term, column int) []gram.Slot {
+	first := len(slots)
+	slots = append(slots, gram.Slot{Column: column})
+	var level []int32
+	stride := 1
+	for j, f := range t.Factors {
+		switch f.Kind {
+		case Category:
+			level = x.addLevels(level, f, t.firstLevel(j), stride)
+		case Poly:
+			bases := append([]gram.Slot(nil), slots[first:]...)
+			slots = slots[:first]
+			for degree, values := range x.polynomials(f) {
+				for _, base := range bases {
+					slots = append(slots, gram.Slot{Column: base.Column + degree*stride, Vector: x.multiply(base.Vector, values)})
+				}
+			}
+		default:
+			values := x.evaluate(f, f.Expr)
+			for i := first; i < len(slots); i++ {
+				slots[i].Vector = x.multiply(slots[i].Vector, values)
+			}
+		}
+		stride *= t.width(j)
+	}
+	for i := first; i < len(slots); i++ {
+		slots[i].Level = level
+		if slots[i].Hi == nil {
+			slots[i].Hi = gram.Ones(x.end - x.start)
+		}
+	}
+	return slots
+}
+
+// multiply returns a·b, where a may still be empty.
+func (x *evaluator) multiply(a, b gram.Vector) gram.Vector {
+	if a.Hi == nil {
+		return b
+	}
+	return x.vector(func(i int) dd.Float { return a.At(i).Mul(b.At(i)) })
+}
+
+// addLevels moves each row on by stride columns a level. A row at a reference level gets no column.
+func (x *evaluator) addLevels(level []int32, f *Factor, firstLevel, stride int) []int32 {
+	if level == nil {
+		level = x.ints.Next(x.end - x.start)
+		clear(level)
+	}
+	for i, code := range x.ints.Cut(x.cells[f.Variables[0]].codes, x.rows, x.start, x.end) {
+		if code -= int32(firstLevel); code < 0 || level[i] < 0 {
+			level[i] = -1
+		} else {
+			level[i] += code * int32(stride)
+		}
+	}
+	return level
+}

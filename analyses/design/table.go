@@ -1,0 +1,141 @@
+package design
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/reportgen/reportgen/analyses/formula"
+	"github.com/reportgen/reportgen/analyses/frame"
+	"github.com/reportgen/reportgen/analyses/gram"
+	"github.com/reportgen/reportgen/internal/dd"
+)
+
+// table holds the values that factors are computed from: a design's rows, or new points.
+type table struct {
+	n     int
+	rows  []int32 // indices into the cells; nil means all
+	cells map[*Variable]cells
+}
+
+// cells are a variable's numbers and, for a category, its indices into Variable.Levels.
+type cells struct {
+	numbers []float64
+	codes   []int32
+}
+
+func (t table) row(i int) int {
+	if t.rows == nil {
+		return i
+	}
+	return int(t.rows[i])
+}
+
+func (t table) filter(keep func(row int) bool) table {
+	rows := make([]int32, 0, t.n)
+	for i := range t.n {
+		if keep(t.row(i)) {
+			rows = append(rows, int32(t.row(i)))
+		}
+	}
+	return table{n: len(rows), rows: rows, cells: t.cells}
+}
+
+// firstUndefined returns the first row in which a numeric factor has no finite value, or -1.
+func (t table) firstUndefined(f *Factor) int {
+	if f.Kind == Plain || f.Kind == Category {
+		return -1
+	}
+	x := evaluator{table: t}
+	for index := range gram.Blocks(t.n) {
+		x.seek(index)
+		for i, v := range x.evaluate(f, f.Expr).Hi {
+			if v-v != 0 {
+				return x.start + i
+			}
+		}
+	}
+	return -1
+}
+
+// valuesAt spells out f's variables in row i.
+func (t table) valuesAt(f *Factor, i int) string {
+	var parts []string
+	for _, v := range f.Variables {
+		parts = append(parts, fmt.Sprintf("%s is %s", v.Name, v.format(t.cells[v].numbers[t.row(i)])))
+	}
+	return strings.Join(parts, " and ")
+}
+
+func (v *Variable) format(value float64) string {
+	if v.Type == frame.Date {
+		return frame.FormatDate(value)
+	}
+	return frame.FormatNumber(value)
+}
+
+// evaluator computes expressions on one block of a table at a time. Arithmetic and whole powers are
+// in double-double, since rounding x^10 to float64 would already cost a fit most of its digits.
+type evaluator struct {
+	table
+	start, end int
+	floats     gram.Buffers[float64]
+	ints       gram.Buffers[int32]
+}
+
+func (x *evaluator) seek(index int) {
+	x.start, x.end = gram.Span(index, x.n)
+	x.floats.Reset()
+	x.ints.Reset()
+}
+
+// vector returns a new vector of value(0), value(1), ...
+func (x *evaluator) vector(value func(i int) dd.Float) gram.Vector {
+	v := gram.Vector{Hi: x.floats.Next(x.end - x.start), Lo: x.floats.Next(x.end - x.start)}
+	for i := range v.Hi {
+		v.Set(i, value(i))
+	}
+	return v
+}
+
+var transforms = map[string]func(float64) float64{
+	"log": math.Log, "log2": math.Log2, "log10": math.Log10, "log1p": math.Log1p,
+	"sqrt": math.Sqrt, "exp": math.Exp, "abs": math.Abs, "sin": math.Sin, "cos": math.Cos,
+}
+
+var arithmetic = map[byte]func(a, b dd.Float) dd.Float{'+': dd.Float.Add, '-': dd.Float.Sub, '*': dd.Float.Mul, '/': dd.Float.Div}
+
+// evaluate computes e, a part of f's expression. For poly it gives the argument.
+func (x *evaluator) evaluate(f *Factor, e *formula.Expr) gram.Vector {
+	switch e.Op {
+	case formula.Column:
+		return gram.Vector{Hi: x.floats.Cut(x.cells[f.variable[e.Name]].numbers, x.rows, x.start, x.end)}
+	case formula.Number:
+		return x.vector(func(int) dd.Float { return dd.Of(e.Value) })
+	}
+	a := x.evaluate(f, e.Args[0])
+	switch e.Op {
+	case formula.Negate:
+		return x.vector(func(i int) dd.Float { return a.At(i).Neg() })
+	case formula.Power:
+		b := x.evaluate(f, e.Args[1])
+		return x.vector(func(i int) dd.Float {
+			if isSmallWhole(b.Hi[i]) {
+				return a.At(i).Pow(int(b.Hi[i]))
+			}
+			return dd.Of(math.Pow(a.Hi[i], b.Hi[i]))
+		})
+	case formula.Chain:
+		for j, sign := range e.Signs {
+			left, right, apply := a, x.evaluate(f, e.Args[j+1]), arithmetic[sign]
+			a = x.vector(func(i int) dd.Float { return apply(left.At(i), right.At(i)) })
+		}
+	case formula.Call:
+		if transform := transforms[e.Name]; transform != nil {
+			return x.vector(func(i int) dd.Float { return dd.Of(transform(a.Hi[i])) })
+		}
+	}
+	return a
+}
+
+func isSmallWhole(v float64) bool { return v == math.Trunc(v) && math.Abs(v) <= 100 }

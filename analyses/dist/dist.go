@@ -1,0 +1,81 @@
+// Package dist gives tail probabilities and quantiles that stay accurate far into the tails, and
+// quantiles of samples. Arguments outside a function's domain give NaN.
+package dist
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/mathext"
+)
+
+// NormalCDF returns P(Z ≤ z). The upper tail is NormalCDF(-z).
+func NormalCDF(z float64) float64 { return math.Erfc(-z/math.Sqrt2) / 2 }
+
+// NormalQuantile returns the z with P(Z ≤ z) = p.
+func NormalQuantile(p float64) float64 {
+	if !(p >= 0 && p <= 1) {
+		return math.NaN()
+	}
+	return mathext.NormalQuantile(p)
+}
+
+// TTwoSided returns P(|T| ≥ |t|) for Student's t on df degrees of freedom.
+func TTwoSided(t, df float64) float64 { return FUpper(t*t, 1, df) }
+
+// TCDF returns P(T ≤ t). The upper tail is TCDF(-t, df).
+func TCDF(t, df float64) float64 {
+	tail := TTwoSided(t, df) / 2
+	if t > 0 {
+		return 1 - tail
+	}
+	return tail
+}
+
+// TDensity returns the density of Student's t.
+func TDensity(t, df float64) float64 {
+	return math.Exp(-(df+1)/2*math.Log1p(t*t/df)-logBeta(df/2, 0.5)) / math.Sqrt(df)
+}
+
+// TQuantile returns the t with P(T ≤ t) = p.
+func TQuantile(p, df float64) float64 {
+	switch {
+	case !(p >= 0 && p <= 1 && df > 0):
+		return math.NaN()
+	case p == 0.5:
+		return 0
+	case p > 0.5:
+		return -TQuantile(1-p, df)
+	}
+	return -math.Sqrt(FCritical(2*p, 1, df))
+}
+
+// TCritical returns the t with P(|T| ≤ t) = level.
+func TCritical(level, df float64) float64 { return -TQuantile((1-level)/2, df) }
+
+// FUpper returns P(F ≥ f) on df1 and df2 degrees of freedom.
+func FUpper(f, df1, df2 float64) float64 {
+	_, upper, _ := fTails(f, df1, df2)
+	return upper
+}
+
+// FCritical returns the f with P(F ≥ f) = alpha.
+func FCritical(alpha, df1, df2 float64) float64 {
+	return invert(1-alpha, alpha, 2, func(f float64) (lower, upper, slope float64) { return fTails(f, df1, df2) })
+}
+
+// ChiSquareCDF returns P(X ≤ x) for χ² on df degrees of freedom.
+func ChiSquareCDF(x, df float64) float64 {
+	lower, _, _ := chiSquareTails(x, df)
+	return lower
+}
+
+// ChiSquareUpper returns P(X ≥ x).
+func ChiSquareUpper(x, df float64) float64 {
+	_, upper, _ := chiSquareTails(x, df)
+	return upper
+}
+
+// ChiSquareQuantile returns the x with P(X ≤ x) = p.
+func ChiSquareQuantile(p, df float64) float64 {
+	return invert(p, 1-p, df, func(x float64) (lower, upper, slope float64) { return chiSquareTails(x, df) })
+}

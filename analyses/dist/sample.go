@@ -1,0 +1,161 @@
+package dist
+
+import (
+	"math"
+	"slices"
+)
+
+const (
+	buckets = 2048
+	// sortBelow is the length under which sorting a copy beats counting into buckets.
+	sortBelow = 200
+	// maxRounds bounds the rounds of bucketing on data that defeat it; what is left is sorted.
+	maxRounds = 6
+)
+
+// Quantiles returns the type 7 quantiles (R's default) of the values that are not NaN, at
+// probabilities in [0, 1] of any order. It takes linear time and neither changes nor copies values.
+func Quantiles(values []float64, probabilities ...float64) []float64 {
+	h := newHistogram(values)
+	quantiles := make([]float64, len(probabilities))
+	if h.present == 0 {
+		for i := range quantiles {
+			quantiles[i] = math.NaN()
+		}
+		return quantiles
+	}
+	var ranks []int
+	for _, p := range probabilities {
+		place := float64(h.present-1) * p
+		ranks = append(ranks, int(place), int(math.Ceil(place)))
+	}
+	found := h.pick(ranks, maxRounds)
+	for i, p := range probabilities {
+		_, share := math.Modf(float64(float64(h.present-1) * p))
+		quantiles[i] = found[2*i]
+		if next := found[2*i+1]; next != quantiles[i] {
+			quantiles[i] = float64((1-share)*quantiles[i]) + float64(share*next)
+		}
+	}
+	return quantiles
+}
+
+// histogram counts values in equal buckets, so that an order statistic is sought in one bucket only.
+// The first and last buckets are open-ended, and one more holds NaN.
+type histogram struct {
+	values     []float64
+	low, scale float64
+	counts     []int // nil for a short slice
+	present    int
+}
+
+func newHistogram(values []float64) *histogram {
+	h := &histogram{values: values}
+	if len(values) < sortBelow {
+		h.values = slices.DeleteFunc(slices.Clone(values), math.IsNaN)
+		h.present = len(h.values)
+		return h
+	}
+	low, high := math.Inf(1), math.Inf(-1)
+	for i := 0; i < len(values); i += len(values)/1024 | 1 {
+		if v := values[i]; v-v == 0 {
+			low, high = min(low, v), max(high, v)
+		}
+	}
+	scale := min((buckets-3)/math.Abs(high-low), math.MaxFloat64)
+	counts := new([buckets + 1]int)
+	for _, v := range values {
+		counts[bucket(v, low, scale)]++
+	}
+	h.low, h.scale, h.counts, h.present = low, scale, counts[:buckets], len(values)-counts[buckets]
+	return h
+}
+
+// bucket never decreases as v grows.
+func bucket(v, low, scale float64) int {
+	switch place := (v - low) * scale; {
+	case place >= 0 && place < buckets-2:
+		return int(place) + 1
+	case v < low:
+		return 0
+	case v >= low:
+		return buckets - 1
+	}
+	return buckets
+}
+
+// pile holds the values of one bucket. Those equal to its first are only counted, so heavily tied
+// data are not copied.
+type pile struct {
+	first  float64
+	ties   int
+	others []float64
+	asked  []int // indices into the ranks
+	before int   // values in lower buckets
+}
+
+// pick returns the order statistics of the given ranks, counted from 0.
+func (h *histogram) pick(ranks []int, rounds int) []float64 {
+	found := make([]float64, len(ranks))
+	if h.counts == nil || rounds == 0 {
+		slices.Sort(h.values) // by now a copy
+		for i, rank := range ranks {
+			found[i] = h.values[rank]
+		}
+		return found
+	}
+	for _, p := range h.gather(ranks) {
+		below := 0
+		for _, v := range p.others {
+			if v < p.first {
+				below++
+			}
+		}
+		var inner, places []int
+		for _, i := range p.asked {
+			switch rank := ranks[i] - p.before; {
+			case rank < below:
+				inner, places = append(inner, rank), append(places, i)
+			case rank < below+p.ties:
+				found[i] = p.first
+			default:
+				inner, places = append(inner, rank-p.ties), append(places, i)
+			}
+		}
+		if len(inner) > 0 {
+			for j, v := range newHistogram(p.others).pick(inner, rounds-1) {
+				found[places[j]] = v
+			}
+		}
+	}
+	return found
+}
+
+// gather collects the buckets that hold the given ranks.
+func (h *histogram) gather(ranks []int) []*pile {
+	var piles []*pile
+	var pileOf [buckets + 1]*pile
+	for i, rank := range ranks {
+		b, before := 0, 0
+		for ; before+h.counts[b] <= rank; b++ {
+			before += h.counts[b]
+		}
+		if pileOf[b] == nil {
+			pileOf[b] = &pile{before: before, others: make([]float64, 0, min(h.counts[b], 4096))}
+			piles = append(piles, pileOf[b])
+		}
+		pileOf[b].asked = append(pileOf[b].asked, i)
+	}
+	low, scale := h.low, h.scale
+	for _, v := range h.values {
+		switch p := pileOf[bucket(v, low, scale)]; {
+		case p == nil:
+		case p.ties == 0 || v == p.first:
+			p.first = v
+			p.ties++
+		default:
+			p.others = append(p.others, v)
+		}
+	}
+	return piles
+}

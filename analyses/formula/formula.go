@@ -1,0 +1,35 @@
+// Package formula reads model formulas in R's notation. It knows the syntax only: which names are
+// columns, and of what type, is for package design.
+package formula
+
+// Limits on a formula.
+const (
+	MaxLength = 200_000 // bytes
+	MaxDepth  = 50      // nested brackets, calls, signs and powers
+	MaxTerms  = 2000    // after expansion
+	MaxDegree = 30      // of poly
+)
+
+// Formula is a parsed formula.
+type Formula struct {
+	Text     string
+	Response *Expr
+	right    *Expr
+}
+
+// Name is a column's name as a formula spells it, without backticks, at a byte offset.
+type Name struct {
+	Name   string
+	Offset int
+}
+
+// Variables lists the distinct names in the formula in order, the response's first. Names that
+// are only subtracted are among them.
+func (f *Formula) Variables() []Name { return variables(f.Response, f.right) }
+
+// HasDot reports whether the formula has ".", which stands for all other columns.
+func (f *Formula) HasDot() bool {
+	found := false
+	f.right.walk(func(e *Expr) { found = found || e.Op == Dot })
+	return found
+}

@@ -1,0 +1,140 @@
+package gram
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/lapack/lapack64"
+
+	"github.com/reportgen/reportgen/internal/dd"
+	"github.com/reportgen/reportgen/internal/parallel"
+)
+
+const (
+	// ChunkRows is the number of rows that one reader reads in a row, before its sums are merged.
+	ChunkRows   = chunkBlocks * BlockRows
+	chunkBlocks = 32
+	// smallWork is the rows × columns² up to which double-double sums cost too little to avoid.
+	smallWork = 500_000
+	// Float64 sums are kept while solving with them magnifies their rounding by no more than
+	// maxInflation, or maxLastInflation for the last column, where it reaches only the residual sum.
+	maxInflation     = 1e3
+	maxLastInflation = 1e5
+)
+
+// Sum returns cross-products that are good enough for means, variances and correlations.
+func Sum(ctx context.Context, s Source, cache *Cache) (*Matrix, error) {
+	if s.small() {
+		return s.pass(ctx, true)
+	}
+	if g := cache.find(s.Columns); g != nil {
+		return g, nil
+	}
+	g, err := s.pass(ctx, false)
+	if err == nil {
+		cache.keep(s.Columns, g)
+	}
+	return g, err
+}
+
+// Reduce returns cross-products that are good enough to regress the last column on any of the
+// others: it repeats the pass in double-double if they are ill-conditioned.
+func Reduce(ctx context.Context, s Source, cache *Cache) (*Matrix, error) {
+	g, err := Sum(ctx, s, cache)
+	if err != nil || s.small() || g.wellConditioned() {
+		return g, err
+	}
+	s.Shift = g.Shift
+	return s.pass(ctx, true)
+}
+
+func (s Source) small() bool { return s.Rows*(s.Width+1)*(s.Width+1) <= smallWork }
+
+func (s Source) pass(ctx context.Context, precise bool) (*Matrix, error) {
+	g := &Matrix{Shift: s.Shift, sums: newTriangle(s.Width + 1)}
+	if g.Shift == nil {
+		g.Shift = s.estimateMeans()
+	}
+	blocks := Blocks(s.Rows)
+	parallel.Ordered((blocks+chunkBlocks-1)/chunkBlocks,
+		func() *summer {
+			return &summer{read: s.NewReader(), shift: g.Shift, precise: precise, sums: newTriangle(g.Size())}
+		},
+		func(w *summer, chunk int) {
+			for index := chunk * chunkBlocks; index < min(blocks, (chunk+1)*chunkBlocks) && ctx.Err() == nil; index++ {
+				w.add(w.read(index))
+			}
+		},
+		func(w *summer) {
+			for i, part := range w.sums {
+				if part != (dd.Float{}) {
+					g.sums[i], w.sums[i] = g.sums[i].Add(dd.Sum(part.Hi, part.Lo)), dd.Float{}
+				}
+			}
+		})
+	return g, ctx.Err()
+}
+
+// estimateMeans averages a few evenly spaced blocks. A constant column gets exactly its value.
+func (s Source) estimateMeans() []float64 {
+	const samples = 8
+	first, sums := make([]float64, s.Width+1), make([]float64, s.Width+1)
+	read, blocks, total := s.NewReader(), Blocks(s.Rows), 0.0
+	for index := 0; index < blocks; index += (blocks + samples - 1) / samples {
+		block := read(index)
+		weight := block.Weights()
+		for _, w := range weight {
+			total += w
+		}
+		for _, slot := range block.Slots {
+			if slot.Level != nil {
+				continue
+			}
+			if index == 0 {
+				first[slot.Column] = slot.Hi[0]
+			}
+			for i, v := range slot.Hi {
+				sums[slot.Column] += weight[i] * (v - first[slot.Column])
+			}
+		}
+	}
+	for j, sum := range sums {
+		if sum != 0 {
+			first[j] += sum / total
+		}
+	}
+	return first
+}
+
+// Weights returns the weight of each row.
+func (b Block) Weights() []float64 {
+	if b.Weight == nil {
+		return Ones(b.Len)
+	}
+	return b.Weight
+}
+
+// wellConditioned checks each column's inflation factor, Gⱼⱼ(G⁻¹)ⱼⱼ.
+func (g *Matrix) wellConditioned() bool {
+	n := g.Size()
+	scaled := blas64.Symmetric{Uplo: blas.Upper, N: n, Stride: n, Data: make([]float64, n*n)}
+	for i := range n {
+		for j := i; j < n; j++ {
+			scaled.Data[i*n+j] = g.Shifted(i, j).Hi / math.Sqrt(g.Shifted(i, i).Hi) / math.Sqrt(g.Shifted(j, j).Hi)
+		}
+	}
+	inverse, ok := lapack64.Potrf(scaled)
+	if !ok || !lapack64.Trtri(inverse) {
+		return false
+	}
+	for i := range n - 1 {
+		row := blas64.Vector{N: n - 1 - i, Inc: 1, Data: inverse.Data[i*n+i:]}
+		if !(blas64.Dot(row, row) <= maxInflation) {
+			return false
+		}
+	}
+	last := inverse.Data[n*n-1]
+	return last*last <= maxLastInflation
+}
