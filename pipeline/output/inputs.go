@@ -1,0 +1,68 @@
+package output
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+)
+
+// Inputs is the set of files that a run reads, each as it was when it was first added. The zero
+// value is empty, and it is safe for concurrent use.
+type Inputs struct {
+	mu     sync.RWMutex
+	byPath map[string]fs.FileInfo // nil for a file that is not there
+	bySize map[int64][]fs.FileInfo
+}
+
+// Add notes files, by the paths that open them.
+func (in *Inputs) Add(paths ...string) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if in.byPath == nil {
+		in.byPath, in.bySize = map[string]fs.FileInfo{}, map[int64][]fs.FileInfo{}
+	}
+	for _, p := range paths {
+		p = filepath.Clean(p)
+		if _, seen := in.byPath[p]; seen {
+			continue
+		}
+		info, err := os.Stat(p)
+		in.byPath[p] = info
+		if err == nil {
+			in.bySize[info.Size()] = append(in.bySize[info.Size()], info)
+		}
+	}
+}
+
+// holds reports whether file is an input, under any name.
+func (in *Inputs) holds(file fs.FileInfo) bool {
+	in.mu.RLock()
+	defer in.mu.RUnlock()
+	return slices.ContainsFunc(in.bySize[file.Size()], func(input fs.FileInfo) bool { return os.SameFile(input, file) })
+}
+
+// Changed reports whether an input was written, replaced, created or removed since it was added.
+func (in *Inputs) Changed() bool {
+	in.mu.RLock()
+	defer in.mu.RUnlock()
+	for p, was := range in.byPath {
+		now, _ := os.Stat(p)
+		if (was == nil) != (now == nil) {
+			return true
+		}
+		if was != nil && now.Mode().IsRegular() && (!os.SameFile(was, now) || was.Size() != now.Size() || !was.ModTime().Equal(now.ModTime())) {
+			return true
+		}
+	}
+	return false
+}
+
+// Paths lists the inputs, in no order.
+func (in *Inputs) Paths() []string {
+	in.mu.RLock()
+	defer in.mu.RUnlock()
+	return slices.Collect(maps.Keys(in.byPath))
+}
