@@ -1,0 +1,79 @@
+package compare
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/reportgen/reportgen/analyses/design"
+	"github.com/reportgen/reportgen/analyses/ols"
+)
+
+// outsideShare is the share of a vector's squared length that rounding may put outside a space
+// that holds it.
+const outsideShare = 1e-10
+
+// nested reports whether large can make every fit that small can. Their columns settle most
+// cases. The rest, such as x beside poly(x, 2) or factor(x), take one pass over the rows.
+func nested(ctx context.Context, small, large *ols.Solution) (bool, error) {
+	if len(missingColumns(small, large.Design)) == 0 {
+		return true, nil
+	}
+	if !small.Design.HasRows() {
+		return false, nil
+	}
+	// A mixture of small's columns with unrelated weights lies in large's space only if they all do.
+	mixture := make([]float64, small.Rank)
+	for j := range mixture {
+		mixture[j] = 2 + math.Sin(float64(j+1))
+	}
+	inside, err := project(ctx, small, large, mixture)
+	return floats.Dot(inside, inside) >= (1-outsideShare)*floats.Dot(mixture, mixture), err
+}
+
+// missingColumns returns the estimable columns of s that other does not have.
+func missingColumns(s *ols.Solution, other *design.Design) []int {
+	has := map[string]bool{}
+	for _, c := range other.Columns {
+		has[columnKey(c)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(s.Estimable), func(j int) bool { return has[columnKey(s.Design.Columns[j])] })
+}
+
+// columnKey is the same for a:b and b:a, and for the first columns of polynomials of any degree.
+func columnKey(c design.Column) string {
+	parts := make([]string, len(c.Parts))
+	for i, p := range c.Parts {
+		name := p.Name
+		if p.Kind == design.Poly {
+			name = p.Expr.Args[0].Source()
+		}
+		parts[i] = strconv.Quote(name) + strconv.Quote(p.Level) + strconv.Itoa(p.Degree)
+	}
+	slices.Sort(parts)
+	return strings.Join(parts, "")
+}
+
+// project takes a vector from the orthonormal coordinates of one solution to those of another on
+// the same rows, and drops what lies outside the second's space.
+func project(ctx context.Context, from, to *ols.Solution, v []float64) ([]float64, error) {
+	projection, values := make([]float64, to.Rank), make([]float64, ols.BlockRows)
+	source, target := from.NewReader(), to.NewReader()
+	for index := 0; index < ols.Blocks(from.N) && ctx.Err() == nil; index++ {
+		b := source.Read(index)
+		values := values[:b.Len]
+		clear(values)
+		for j, q := range b.Q() {
+			floats.AddScaled(values, v[j], q[:b.Len])
+		}
+		floats.Mul(values, b.Weight[:b.Len])
+		for j, q := range target.Read(index).Q() {
+			projection[j] += floats.Dot(values, q[:b.Len])
+		}
+	}
+	return projection, ctx.Err()
+}

@@ -1,0 +1,132 @@
+// Package diagnostics checks a fitted model against its rows: residuals, influence, collinearity,
+// and tests of constant variance, independence and normality.
+package diagnostics
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/reportgen/reportgen/analyses/design"
+	"github.com/reportgen/reportgen/analyses/model"
+)
+
+// negligible is the relative size below which a difference of sums is taken for rounding noise.
+const negligible = 1e-10
+
+// ErrNoRows is the answer for a model that was fitted from moments.
+var ErrNoRows = errors.New("diagnostics need the rows of the data, and this model was fitted from moments alone")
+
+// Test is a statistic with its p-value, and its degrees of freedom if it has any.
+type Test struct {
+	Statistic float64
+	DF        int
+	P         float64
+}
+
+func noTest() Test { return Test{Statistic: math.NaN(), P: math.NaN()} }
+
+// Result holds the diagnostics of a model. NaN means undefined, and the flags say why.
+type Result struct {
+	N, Rank int
+
+	// One value for each of the model's rows. For a Bayesian model, Fitted is the posterior mean.
+	Fitted, Residual, Leverage, StdResidual, Cooks []float64
+	// Pearson is Residual times the root of the weight. The tests use it, and so should plots.
+	Pearson []float64
+
+	Rows        []Row // in the model's order; see MaxListedRows
+	Abridged    bool  // Rows holds only the most extreme
+	ByResidual  []Row // the LabelledRows largest standardised residuals, largest first
+	ByInfluence []Row // likewise by Cook's distance
+	Counts      Counts
+	// Outlier tests ByResidual[0] by its studentised residual. P has the Bonferroni correction.
+	Outlier Test
+
+	VIF []VIF // one for each term; about 0, not the mean, in a model without an intercept
+
+	// BreuschPagan is the studentised test. It is undefined if there is no predictor to test
+	// against or all residuals have one size.
+	BreuschPagan Test
+	// DurbinWatson takes the rows in their order. P is two-sided, by a normal approximation.
+	DurbinWatson Test
+	// ShapiroWilk is undefined for fewer than 3 or more than MaxShapiroRows rows. Skewness and
+	// ExcessKurtosis, both 0 for normal errors, serve at any size.
+	ShapiroWilk              Test
+	Skewness, ExcessKurtosis float64
+
+	QQ QQ
+	// Added has the added-variable plots of a model with two or more columns beside the intercept.
+	Added AddedVariables
+
+	// Perfect is set when the residuals are only rounding noise. They are then 0, and all that
+	// divides by their size is undefined.
+	Perfect bool
+	// TooFewRows is set when fewer than two residual degrees of freedom are left. The predictors
+	// alone then fix the residuals' pattern, so no test has a p-value.
+	TooFewRows bool
+	// LeverageOne lists the file rows that the fit passes through whatever their response. They
+	// have no standardised residual or Cook's distance.
+	LeverageOne []int
+
+	design *design.Design
+}
+
+// Check reports why a model on d cannot be diagnosed, without fitting.
+func Check(d *design.Design) error {
+	if !d.HasRows() {
+		return ErrNoRows
+	}
+	return nil
+}
+
+// Run diagnoses m in one pass over its rows.
+func Run(ctx context.Context, m *model.Model) (*Result, error) {
+	if err := Check(m.Design); err != nil {
+		return nil, err
+	}
+	p := newPass(m)
+	r := p.result
+	total, err := p.run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for i, h := range r.Leverage {
+		if h == 1 {
+			r.LeverageOne = append(r.LeverageOne, m.Design.RowNumber(i))
+		}
+	}
+	r.listRows()
+	r.judgeRows()
+	r.VIF = inflation(p.solution)
+	r.testResiduals(total)
+	errorDF := 0.0
+	if m.Bayes != nil {
+		errorDF = m.Bayes.Options.StudentT
+	}
+	r.QQ = newQQ(r.StdResidual, r.ByResidual, errorDF)
+	r.Added = p.addedVariables()
+	return r, nil
+}
+
+func (r *Result) testResiduals(total *sums) {
+	r.BreuschPagan, r.DurbinWatson, r.ShapiroWilk = noTest(), noTest(), noTest()
+	r.Skewness, r.ExcessKurtosis = math.NaN(), math.NaN()
+	if r.Perfect {
+		return
+	}
+	r.BreuschPagan = total.breuschPagan(r.N)
+	r.DurbinWatson = total.durbinWatson(r.Pearson)
+	if r.N <= MaxShapiroRows {
+		r.ShapiroWilk = shapiroWilk(slices.Sorted(slices.Values(r.Pearson)))
+	}
+	if r.N > 3 {
+		r.Skewness, r.ExcessKurtosis = stat.Skew(r.Pearson, nil), stat.ExKurtosis(r.Pearson, nil)
+	}
+	if r.TooFewRows {
+		r.BreuschPagan.P, r.DurbinWatson.P, r.ShapiroWilk.P = math.NaN(), math.NaN(), math.NaN()
+	}
+}

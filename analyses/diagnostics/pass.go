@@ -1,0 +1,107 @@
+package diagnostics
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/reportgen/reportgen/analyses/model"
+	"github.com/reportgen/reportgen/analyses/ols"
+	"github.com/reportgen/reportgen/internal/parallel"
+)
+
+// chunkBlocks is the number of blocks in one parallel job.
+const chunkBlocks = 32
+
+// pass reads a model's rows once and fills in what each row gives.
+type pass struct {
+	result   *Result
+	solution *ols.Solution
+	// shift leads from the least-squares fit to the model's own: a fitted value moves by q·shift.
+	// It is nil where the two are the same.
+	shift []float64
+	rss   float64 // of the model's own residuals
+	added *addedColumns
+}
+
+func newPass(m *model.Model) *pass {
+	s := m.OLS.Solution
+	p := &pass{solution: s, added: newAddedColumns(s)}
+	if m.Bayes != nil {
+		p.shift = m.Bayes.Shift
+	}
+	p.rss = s.RSS + floats.Dot(p.shift, p.shift)
+	perRow := func() []float64 { return make([]float64, s.N) }
+	r := &Result{
+		N: s.N, Rank: s.Rank, Perfect: p.rss == 0 || s.DF == 0, TooFewRows: s.DF < 2, design: s.Design,
+		Fitted: perRow(), Residual: perRow(), Leverage: perRow(), StdResidual: perRow(), Cooks: perRow(),
+	}
+	r.Pearson = r.Residual
+	if s.Design.Weights != nil {
+		r.Pearson = perRow()
+	}
+	p.result = r
+	return p
+}
+
+func (p *pass) run(ctx context.Context) (*sums, error) {
+	blocks := ols.Blocks(p.solution.N)
+	parts := make([]*sums, (blocks+chunkBlocks-1)/chunkBlocks)
+	parallel.With(len(parts), p.solution.NewReader, func(reader *ols.Reader, chunk int) {
+		if ctx.Err() != nil {
+			return
+		}
+		part, first := newSums(p.solution), chunk*chunkBlocks
+		if first > 0 {
+			part.follow(reader.Read(first - 1))
+		}
+		for index := first; index < min(first+chunkBlocks, blocks); index++ {
+			b := reader.Read(index)
+			p.fillRows(b)
+			p.added.sample(b)
+			part.add(b, p.result.Pearson[b.Start:b.Start+b.Len], p.rss/float64(p.solution.N))
+		}
+		parts[chunk] = part
+	})
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	for _, part := range parts[1:] {
+		parts[0].merge(part)
+	}
+	return parts[0], nil
+}
+
+func (p *pass) fillRows(b *ols.Block) {
+	r := p.result
+	fitted, residual := r.Fitted[b.Start:b.Start+b.Len], r.Residual[b.Start:b.Start+b.Len]
+	copy(fitted, b.Fitted)
+	for i, h := range b.Leverage() {
+		if r.Leverage[b.Start+i] = h; h < 1 && !p.solution.Perfect {
+			residual[i] = b.Residual[i]
+		}
+	}
+	for j, shift := range p.shift {
+		floats.AddScaled(fitted, shift, b.Q()[j][:b.Len])
+		floats.AddScaled(residual, -shift, b.Q()[j][:b.Len])
+	}
+	variance := p.rss / float64(p.solution.DF)
+	for i, e := range residual {
+		row := b.Start + i
+		r.Pearson[row] = e * math.Sqrt(b.Weight[i])
+		std, h := math.NaN(), r.Leverage[row]
+		if h < 1 && !r.Perfect {
+			std = r.Pearson[row] / math.Sqrt(variance*(1-h))
+		}
+		r.StdResidual[row], r.Cooks[row] = std, std*std*h/((1-h)*float64(r.Rank))
+	}
+}
+
+// rowsIn returns the places in the ascending rows that fall in b.
+func rowsIn(b *ols.Block, rows []int) (from, to int) {
+	from, _ = slices.BinarySearch(rows, b.Start)
+	to, _ = slices.BinarySearch(rows, b.Start+b.Len)
+	return from, to
+}
