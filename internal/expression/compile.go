@@ -139,6 +139,9 @@ func (c *compiler) compile(n *node) value {
 	case pathNode:
 		return c.path(n)
 	}
+	if _, summary := findSummary(n); n.kind == callNode && !summary && functions()[n.text].build == nil {
+		return c.fail(n, c.unknownFunction(n))
+	}
 	args := make([]value, len(n.args))
 	for i, arg := range n.args {
 		args[i] = c.compile(arg)

@@ -32,7 +32,7 @@ func (c *compiler) unify(values []value) (kind, []string) {
 			common = k
 		}
 	}
-	if common == text && values[0].kind == number && values[0].varies != nil {
+	if common == text && values[0].kind == number && values[0].node.kind != numberNode {
 		common = number // blame the text, not the column
 	}
 	if common == unknown && slices.ContainsFunc(values, func(v value) bool { return v.kind != unknown }) {

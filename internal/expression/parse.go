@@ -14,7 +14,10 @@ import (
 	"github.com/reportgen/reportgen/internal/names"
 )
 
-const splitHint = "split it into several derived columns"
+const (
+	splitHint   = "split it into several derived columns"
+	bracketHint = "put a name with brackets in backticks, as in `size(cm)` or fit.coef.`log(x)`.estimate"
+)
 
 type nodeKind uint8
 
@@ -142,6 +145,9 @@ func (p *syntax) unexpected(i int) *diag.Inline {
 		}
 		return err
 	}
+	if i > 1 && p.tokens[i-2].is(".") && p.tokens[i-1].is("(") {
+		return diag.At(p.tokens[i-1].start, "a name must follow the dot").WithHint(bracketHint)
+	}
 	t := p.tokens[i]
 	err := diag.At(t.start, "unexpected %q", p.source[t.start:t.end])
 	switch {
@@ -207,6 +213,9 @@ func (p *syntax) convert(a ast.Node) *node {
 	case *ast.UnaryNode:
 		return p.node(callNode, a.Operator, i, p.convert(a.Node))
 	case *ast.BinaryNode:
+		if a.Operator == "&&" { // from a chain of comparisons
+			a.Operator = "and"
+		}
 		n := p.node(callNode, a.Operator, i, p.convertAll(a.Left, a.Right)...)
 		if n.isComparison() && n.args[0].isComparison() && n.args[0].last == i-1 {
 			return p.fail(diag.At(n.at, "only <, <=, > and >= can be chained").WithHint("join the comparisons with and"))
@@ -246,6 +255,9 @@ func (p *syntax) key(i int) *node {
 // member extends a path by the key or the opening bracket at token i.
 func (p *syntax) member(a *ast.MemberNode, i int) *node {
 	path := p.convert(a.Node)
+	if path.kind == callNode {
+		return p.fail(diag.At(path.start, "the result of a calculation has no parts").WithHint(bracketHint))
+	}
 	if path.kind != pathNode || p.tokens[i].is("and", "or", "in", "not") {
 		return p.fail(p.unexpected(i))
 	}

@@ -17,8 +17,12 @@ const maxDottedKeys = 8
 
 // findDotted looks for the name that most of the leading keys spell when joined by dots.
 func findDotted(steps []*node, known []string) (index, used int) {
+	most := 1
+	if slices.ContainsFunc(known, func(name string) bool { return strings.ContainsAny(name, ".．") }) {
+		most = min(len(steps), maxDottedKeys)
+	}
 	var keys []string
-	for _, step := range steps[:min(len(steps), maxDottedKeys)] {
+	for _, step := range steps[:most] {
 		if step.kind != keyNode || len(keys) > 0 && (step.quoted || steps[0].quoted) {
 			break
 		}
@@ -127,7 +131,7 @@ func (c *compiler) descend(n *node) value {
 	for steps := n.args; len(steps) > 0; {
 		step, used := steps[0], 1
 		owner := strings.TrimRight(c.source[n.start:step.start], ".[．［ ")
-		var err error
+		var err *diag.Inline
 		switch container := here.(type) {
 		case nil:
 			return missingValue(n)
@@ -138,8 +142,11 @@ func (c *compiler) descend(n *node) value {
 		default:
 			err = diag.At(step.start, "%s is a single value and has no parts", owner)
 		}
-		if err != nil {
+		if err != nil && c.dry {
 			return c.fail(n, err)
+		} else if err != nil {
+			// A selection may have dropped the term; that matters only where no condition guards it.
+			return value{kind: unknown, node: n, eval: func(at *cursor) float64 { return at.fail(err) }}
 		}
 		steps = steps[used:]
 	}
@@ -151,19 +158,19 @@ func (c *compiler) descend(n *node) value {
 }
 
 // index evaluates what stands in square brackets. It returns nil where that is not yet known.
-func (c *compiler) index(step *node) (any, error) {
+func (c *compiler) index(step *node) (any, *diag.Inline) {
 	v := c.compile(step)
 	if v.varies != nil || v.kind == list {
 		return nil, diag.At(step.start, "an index must be a single number or text")
 	}
-	index := v.export(v.eval(&cursor{}))
-	if x, ok := index.(float64); ok && math.IsNaN(x) {
-		return nil, nil
+	var at cursor
+	if x := v.eval(&at); !math.IsNaN(x) {
+		return v.export(x), nil
 	}
-	return index, nil
+	return nil, at.fault
 }
 
-func (c *compiler) field(object *tree.Object, owner string, steps []*node) (field any, used int, err error) {
+func (c *compiler) field(object *tree.Object, owner string, steps []*node) (field any, used int, err *diag.Inline) {
 	step, key := steps[0], steps[0].text
 	i, used := findDotted(steps, object.Keys)
 	if step.kind != keyNode {
@@ -177,17 +184,19 @@ func (c *compiler) field(object *tree.Object, owner string, steps []*node) (fiel
 	if i < 0 {
 		hint := names.Suggest(key, object.Keys)
 		if slices.ContainsFunc(object.Keys, func(known string) bool { return strings.Contains(known, key) && strings.ContainsAny(known, "([^: ") }) {
-			hint += " A name with signs in it goes in backticks."
+			hint += " (a name with brackets or signs goes in backticks)"
 		}
 		return nil, 0, diag.At(step.start, "%s has no %q", owner, key).WithHint("%s", hint)
 	}
 	return object.Values[i], used, nil
 }
 
-func (c *compiler) item(items tree.List, owner string, step *node) (any, error) {
+func (c *compiler) item(items tree.List, owner string, step *node) (any, *diag.Inline) {
 	index, err := c.index(step)
 	place, isNumber := index.(float64)
 	switch {
+	case index == nil && err == nil && items.Len < 0:
+		return items.At(0), nil
 	case index == nil:
 		return nil, err
 	case !isNumber || place != math.Floor(place) || place < 0:

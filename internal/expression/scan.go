@@ -82,8 +82,20 @@ func narrow(r rune) rune {
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
+// inName accepts, as formulas do, every visible character beyond ASCII that is no operator: ・, ℃, 【.
 func inName(r rune) bool {
-	return unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) || strings.ContainsRune("_・･", r)
+	if r < utf8.RuneSelf {
+		return r == '_' || isDigit(r) || unicode.IsLetter(r)
+	}
+	return unicode.IsPrint(r) && r != utf8.RuneError && !strings.ContainsRune("≠≤≦≥≧×÷〜", r)
+}
+
+// Quote returns a column's name as an expression must spell it: in backticks if it needs them.
+func Quote(name string) string {
+	if tokens, err := scan(name); err == nil && len(tokens) == 1 && tokens[0].kind == nameToken && tokens[0].text == name {
+		return name
+	}
+	return "`" + strings.NewReplacer(`\`, `\\`, "`", "\\`").Replace(name) + "`"
 }
 
 type scanner struct {
