@@ -24,7 +24,7 @@ type Criteria struct {
 	Indispensable []int
 
 	// The rest is set only when the criteria come from draws.
-	CriteriaMCSE    float64 // roughly, the Monte Carlo error of WAIC and LOOIC
+	CriteriaMCSE    float64 // the Monte Carlo error of WAIC, and roughly of LOOIC if no k̂ is high
 	ParetoThreshold float64
 	HighPareto      []int // the file rows whose k̂ is above the threshold, so that LOOIC is unreliable
 	MaxPareto       float64

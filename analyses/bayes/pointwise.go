@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/reportgen/reportgen/analyses/bayes/convergence"
 	"github.com/reportgen/reportgen/analyses/bayes/psis"
 	"github.com/reportgen/reportgen/analyses/ols"
 	"gonum.org/v1/gonum/floats"
@@ -14,8 +15,9 @@ import (
 )
 
 const (
-	pointwiseValues = 1_000_000 // rows × draws, above which the chains are thinned
-	pointwiseDraws  = 4000      // but not below this
+	pointwiseValues = 1_000_000             // rows × draws, above which the chains are thinned
+	pointwiseDraws  = 4000                  // but not below this
+	batches         = convergence.MinLength // of draws, whose spread gives the Monte Carlo error
 	// Above cubatureRows, a row whose log-likelihood has a variance under cubatureVariance is
 	// integrated by a normal approximation, which for such a row errs less than the draws would.
 	cubatureRows     = 1000
@@ -35,8 +37,9 @@ func (m *Model) sampledPointwise(ctx context.Context, c *Criteria) error {
 		normal = newCubature(slices.Concat(draws.phi[:s.Rank], [][]float64{logSigma}))
 	}
 	logError, shapes := m.logError(), make([]float64, s.N)
+	byBatch := newVectors(ols.Blocks(s.N), batches)
 	err := s.Scan(ctx, func(b *ols.Block) {
-		q := m.basis.toPhi(b.Q(), b.Len)
+		q, leverage := m.basis.toPhi(b.Q(), b.Len), b.Leverage()
 		waic, loo := c.PointwiseWAIC[b.Start:], c.PointwiseLOO[b.Start:]
 		approximate := normal.forBlock(q, b, logError)
 		for i := 0; i < b.Len && ctx.Err() == nil; i++ {
@@ -49,9 +52,9 @@ func (m *Model) sampledPointwise(ctx context.Context, c *Criteria) error {
 				for d, r := range logLik {
 					logLik[d] = logError(b.Weight[i]*r*r*precision[d]) - logSigma[d]
 				}
-				lppd, variance = floats.LogSumExp(logLik)-math.Log(float64(len(logLik))), stat.Variance(logLik, nil)
+				lppd, variance = waicTerms(logLik, byBatch[b.Index])
 				elpd, shapes[b.Start+i] = psis.LOO(logLik)
-				if b.Leverage()[i] == 1 && m.basis.flatAlong(column(q, i)) {
+				if leverage[i] == 1 && m.basis.flatAlong(column(q, i)) {
 					elpd, shapes[b.Start+i] = math.NaN(), 0
 				}
 			}
@@ -60,8 +63,12 @@ func (m *Model) sampledPointwise(ctx context.Context, c *Criteria) error {
 		}
 	})
 
-	// A draw's part in either sum is about twice a χ² with one degree of freedom for each parameter.
-	c.CriteriaMCSE = 2 * math.Sqrt(2*float64(s.Rank+1)/min(float64(len(logSigma)), float64(m.Draws)/2))
+	// The batches leave out the approximated rows. Were all rows so, a draw's part in WAIC would be
+	// twice a χ² with one degree of freedom for each parameter.
+	for _, block := range byBatch[1:] {
+		floats.Add(byBatch[0], block)
+	}
+	c.CriteriaMCSE = math.Sqrt(max(stat.Variance(byBatch[0], nil)/batches, 8*float64(s.Rank+1)/float64(len(logSigma))))
 	c.ParetoThreshold, c.MaxPareto = psis.Threshold(len(logSigma)), floats.Max(shapes)
 	for i, shape := range shapes {
 		if shape > c.ParetoThreshold {
@@ -69,6 +76,22 @@ func (m *Model) sampledPointwise(ctx context.Context, c *Criteria) error {
 		}
 	}
 	return cmp.Or(err, ctx.Err())
+}
+
+// waicTerms returns a row's log E(lik) and var(log lik), and adds each batch's own WAIC to byBatch.
+func waicTerms(logLik, byBatch []float64) (lppd, variance float64) {
+	mean, highest := stat.Mean(logLik, nil), floats.Max(logLik)
+	n, total := float64(len(logLik)), 0.0
+	for batch := range byBatch {
+		var lik, squares float64
+		part := logLik[batch*len(logLik)/batches : (batch+1)*len(logLik)/batches]
+		for _, l := range part {
+			lik, squares = lik+math.Exp(l-highest), squares+(l-mean)*(l-mean)
+		}
+		total, variance = total+lik, variance+squares/(n-1)
+		byBatch[batch] -= 2 * (math.Log(max(lik/float64(len(part)), math.SmallestNonzeroFloat64)) - squares/float64(len(part)))
+	}
+	return highest + math.Log(total/n), variance
 }
 
 // logError returns the log density of an error of scale 1, as a function of its square.

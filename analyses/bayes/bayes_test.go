@@ -1,0 +1,271 @@
+package bayes
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"os"
+	"runtime"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/reportgen/reportgen/analyses/design"
+	"github.com/reportgen/reportgen/analyses/formula"
+	"github.com/reportgen/reportgen/analyses/frame"
+	"github.com/reportgen/reportgen/analyses/ols"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+)
+
+// table is data by column. A column named w holds weights.
+type table map[string][]float64
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func (d table) frame() *frame.Frame {
+	f := new(frame.Frame)
+	for _, name := range slices.Sorted(maps.Keys(d)) {
+		f.Columns, f.Rows = append(f.Columns, frame.NewNumbers(name, d[name])), len(d[name])
+	}
+	return f
+}
+
+func (d table) solve(t testing.TB, model string) *ols.Solution {
+	var o design.Options
+	f := d.frame()
+	if d["w"] != nil {
+		o.Weights = must(f.Use("w", 0))
+	}
+	return must(ols.Solve(t.Context(), must(design.New(must(formula.Parse(model)), f, o)), nil))
+}
+
+func (d table) fit(t testing.TB, model string, o Options) *Model {
+	t.Helper()
+	m, err := Fit(t.Context(), d.solve(t, model), o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func (d table) points(m *Model) *design.Points { return must(m.Solution.Design.Encode(d.frame())) }
+
+// simulate returns y = 1 + Σ xⱼ/j + noise, for predictors x1, x2, ... and the noise all standard normal.
+func simulate(n, predictors int) table {
+	rng := rand.New(rand.NewPCG(uint64(n), 1))
+	normals := func() []float64 {
+		values := make([]float64, n)
+		for i := range values {
+			values[i] = rng.NormFloat64()
+		}
+		return values
+	}
+	d := table{"y": normals()}
+	floats.AddConst(1, d["y"])
+	for j := 1; j <= predictors; j++ {
+		x := normals()
+		d["x"+strconv.Itoa(j)] = x
+		floats.AddScaled(d["y"], 1/float64(j), x)
+	}
+	return d
+}
+
+func near(t *testing.T, what string, got, want, tolerance float64) {
+	t.Helper()
+	if !(math.Abs(got-want) <= tolerance) {
+		t.Errorf("%s = %.12g, want %.12g ± %.2g", what, got, want, tolerance)
+	}
+}
+
+// agree checks that two posteriors have the same summaries, to a share of the SD.
+func agree(t *testing.T, what string, got, want Posterior, share float64) {
+	t.Helper()
+	near(t, what+" mean", got.Estimate, want.Estimate, share*want.SD)
+	near(t, what+" SD", got.SD, want.SD, share*want.SD)
+	near(t, what+" P(positive)", got.PPositive, want.PPositive, share/2)
+	near(t, what+" median", got.Median, want.Median, share*want.SD)
+	near(t, what+" lower", got.Lower, want.Lower, 3*share*want.SD)
+	near(t, what+" upper", got.Upper, want.Upper, 3*share*want.SD)
+}
+
+var short = &MCMC{Chains: 4, Iterations: 5200, Warmup: 200}
+
+var product = Quantity{"product", func(d *Draws) ([]float64, error) {
+	values, err := d.Coef("x")
+	if err != nil {
+		return nil, err
+	}
+	return floats.MulTo(make([]float64, d.Len()), values, floats.MulTo(make([]float64, d.Len()), d.Sigma(), d.R2())), nil
+}}
+
+func TestMatchesBruteForce(t *testing.T) {
+	var reference struct {
+		Small, Large table
+		Cases        map[string]struct {
+			Slope, Sigma, R2, Multiple, Mean, New, Product [2]float64
+			Residual, WAIC, JointWAIC                      float64
+			LOO                                            []float64
+		}
+	}
+	if err := json.Unmarshal(must(os.ReadFile("testdata/reference.json")), &reference); err != nil {
+		t.Fatal(err)
+	}
+	slopes := Normal{0.3, 0.2}
+	for _, c := range []struct {
+		name    string
+		sampler Sampler
+		Options
+	}{
+		{"flat", Independent, Options{}},
+		{"flat", Gibbs, Options{MCMC: &MCMC{}}},
+		{"jeffreys", Independent, Options{Prior: Prior{Sigma: SigmaPrior{Family: Jeffreys}}}},
+		{"jeffreys", Gibbs, Options{MCMC: &MCMC{}, Prior: Prior{Sigma: SigmaPrior{Family: Jeffreys}}}},
+		{"no_intercept", Independent, Options{}},
+		{"no_intercept", Gibbs, Options{MCMC: &MCMC{}}},
+		{"half_normal", Slice, Options{Prior: Prior{Intercept: Normal{0, 2}, Slopes: slopes, Sigma: SigmaPrior{HalfNormal, 0.5}}}},
+		{"half_cauchy", Slice, Options{Prior: Prior{Slopes: slopes, Sigma: SigmaPrior{HalfCauchy, 1}}}},
+		{"exponential", Slice, Options{Prior: Prior{Sigma: SigmaPrior{Exponential, 5}}}},
+		{"student", ScaleMixture, Options{StudentT: 4}},
+		{"student_prior", ScaleMixture, Options{StudentT: 5, Prior: Prior{Slopes: slopes, Sigma: SigmaPrior{Exponential, 5}}}},
+		{"student_large", Metropolis, Options{StudentT: 4, Prior: Prior{Slopes: Normal{0.5, 0.05}, Sigma: SigmaPrior{HalfNormal, 0.5}}}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			data, model, want := reference.Small, "y ~ x", reference.Cases[c.name]
+			switch c.name {
+			case "no_intercept":
+				model = "y ~ 0 + x"
+			case "student_large":
+				data = reference.Large
+			}
+			c.Quantities = []Quantity{product}
+			m := data.fit(t, model, c.Options)
+			if m.Sampler != c.sampler || m.PoorMixing || m.UndefinedMoments || m.Shortened || m.Draws != 100_000 {
+				t.Errorf("sampler %d, %d draws, R-hat %v, ESS %v", m.Sampler, m.Draws, m.WorstRHat, m.LeastESS)
+			}
+			compare := func(what string, p Posterior, want [2]float64) {
+				if p.Exact {
+					near(t, what+" mean", p.Estimate, want[0], 1e-7*want[1])
+					near(t, what+" SD", p.SD, want[1], 1e-7*want[1])
+					return
+				}
+				near(t, what+" MCSE", p.MCSE, 0, 0.007*want[1])
+				near(t, what+" mean", p.Estimate, want[0], 4*p.MCSE)
+				near(t, what+" SD", p.SD, want[1], 0.02*want[1])
+			}
+			at := must(m.Predict(t.Context(), table{"x": {9}}.points(m), 0))[0]
+			compare("slope", m.Coef[len(m.Coef)-1].Posterior, want.Slope)
+			compare("sigma", m.Sigma, want.Sigma)
+			compare("R2", m.R2, want.R2)
+			compare("R", m.Multiple, want.Multiple)
+			compare("product", m.Quantities[0], want.Product)
+			compare("mean response", at.Mean, want.Mean)
+			compare("new observation", at.New, want.New)
+
+			tolerance := max(1e-6, 4*m.CriteriaMCSE)
+			near(t, "WAIC", m.WAIC, want.WAIC, tolerance)
+			near(t, "joint WAIC", m.JointWAIC, want.JointWAIC, tolerance)
+			looic := m.LOOIC
+			for _, row := range m.HighPareto { // flagged as unreliable
+				looic += want.LOO[row-1] - m.PointwiseLOO[row-1]
+			}
+			near(t, "LOOIC", looic, floats.Sum(want.LOO), tolerance)
+			if len(m.HighPareto) > 1 {
+				t.Errorf("rows %v have a high k̂", m.HighPareto)
+			}
+			_, residuals := m.Fitted(m.Solution.NewReader().Read(0))
+			near(t, "residual", residuals[0], want.Residual, max(1e-9, 4*at.Mean.MCSE))
+
+			score := must(Score(t.Context(), m.Solution, c.Options))
+			near(t, "Score's WAIC", score.WAIC, want.WAIC, max(1e-6, 4*score.CriteriaMCSE))
+		})
+	}
+}
+
+func TestChainsAgreeWithTheClosedFormOnCollinearOffsetData(t *testing.T) {
+	d := simulate(60, 2)
+	d["x2"] = floats.AddScaledTo(d["x2"], d["x1"], 1e-5, d["x2"])
+	floats.AddConst(1e6, d["x1"])
+	exact := d.fit(t, "y ~ x1 + x2", Options{})
+	for name, o := range map[string]Options{
+		"flat":    {MCMC: short},
+		"vague":   {MCMC: short, Prior: Prior{Slopes: Normal{0, 1e9}}},
+		"student": {MCMC: short, StudentT: 1e6},
+	} {
+		m := d.fit(t, "y ~ x1 + x2", o)
+		if m.PoorMixing || m.LeastESS < 5000 {
+			t.Errorf("%s: R-hat %v, ESS %v", name, m.WorstRHat, m.LeastESS)
+		}
+		for j, c := range m.Coef {
+			agree(t, name+" "+c.Name, c.Posterior, exact.Coef[j].Posterior, 0.04)
+		}
+		agree(t, name+" std", m.Coef[1].Std, exact.Coef[1].Std, 0.04)
+		agree(t, name+" sigma", m.Sigma, exact.Sigma, 0.04)
+		agree(t, name+" R2", m.R2, exact.R2, 0.04)
+	}
+}
+
+func TestMomentsGiveTheSamePosterior(t *testing.T) {
+	d := simulate(30, 2)
+	in := design.MomentsInput{N: 30, Names: []string{"x1", "x2", "y"}, Units: make([]string, 3)}
+	for _, a := range in.Names {
+		var row []float64
+		for _, b := range in.Names {
+			row = append(row, stat.Covariance(d[a], d[b], nil))
+		}
+		in.Mean, in.Cov = append(in.Mean, stat.Mean(d[a], nil)), append(in.Cov, row)
+	}
+	s := must(ols.Solve(t.Context(), must(design.FromMoments(must(formula.Parse("y ~ .")), must(design.NewMoments(in)), nil)), nil))
+	for _, o := range []Options{{}, {MCMC: short, Prior: Prior{Slopes: Normal{0, 0.3}}}} {
+		got, want := must(Fit(t.Context(), s, o)), d.fit(t, "y ~ .", o)
+		agree(t, "slope", got.Coef[2].Posterior, want.Coef[2].Posterior, 0.04)
+		agree(t, "R2", got.R2, want.R2, 0.04)
+		near(t, "joint WAIC", got.JointWAIC, want.JointWAIC, 1e-6)
+		if _, err := got.Replicate(t.Context()); err == nil || !math.IsNaN(got.WAIC) || !math.IsNaN(got.LOOIC) {
+			t.Errorf("without rows: WAIC %v, LOOIC %v, check %v", got.WAIC, got.LOOIC, err)
+		}
+	}
+	if _, err := Fit(t.Context(), s, Options{StudentT: 4}); err == nil {
+		t.Error("Student-t errors were fitted without rows")
+	}
+}
+
+func TestNumbersDependOnlyOnTheKey(t *testing.T) {
+	d := simulate(1500, 1)
+	d["x"] = d["x1"]
+	few := &MCMC{Iterations: 600}
+	for _, o := range []Options{{}, {MCMC: few}, {MCMC: few, StudentT: 4}, {MCMC: few, Prior: Prior{Slopes: Normal{0, 1}}}} {
+		numbers := func(workers int, quantities ...Quantity) []float64 {
+			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(workers))
+			o.Quantities = quantities
+			m := d.fit(t, "y ~ x", o)
+			return []float64{m.Quantities[0].Estimate, m.R2.Estimate, m.Sigma.Upper, m.LOOIC, must(m.Replicate(t.Context())).SD.Median}
+		}
+		one := numbers(1, product)
+		if many := numbers(5, product, product); !slices.Equal(one, many) {
+			t.Errorf("got %v, then %v", one, many)
+		}
+		if o.Key = o.Key.With("other"); numbers(1, product)[1] == one[1] {
+			t.Error("another key gave the same draws")
+		}
+	}
+}
+
+func TestCancelled(t *testing.T) {
+	s := simulate(30, 1).solve(t, "y ~ x1")
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, o := range []Options{{}, {MCMC: short}, {StudentT: 4}} {
+		if _, err := Fit(ctx, s, o); !errors.Is(err, context.Canceled) {
+			t.Errorf("got %v", err)
+		}
+	}
+}

@@ -1,0 +1,123 @@
+package bayes
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/reportgen/reportgen/analyses/dist"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/integrate"
+)
+
+// vague is as good as flat, but has no closed form.
+var vague = Prior{Slopes: Normal{0, 1e6}}
+
+func TestDensities(t *testing.T) {
+	d := simulate(40, 6)
+	exact, sampled := d.fit(t, "y ~ x6", Options{}), d.fit(t, "y ~ x6", Options{MCMC: &MCMC{}})
+	all := func(m *Model) []Posterior {
+		return []Posterior{m.Coef[1].Posterior, m.Coef[1].Std, m.Sigma, m.R2, m.Multiple}
+	}
+	for i, want := range all(exact) {
+		for _, p := range []Posterior{want, all(sampled)[i]} {
+			c := p.Density()
+			near(t, "area", integrate.Trapezoidal(c.X, c.Y), 1, 0.02)
+			near(t, "mean", integrate.Trapezoidal(c.X, floats.MulTo(slices.Clone(c.X), c.X, c.Y)), want.Estimate, 0.1*want.SD)
+			near(t, "peak", floats.Max(c.Y)/floats.Max(want.Density().Y), 1, 0.05)
+			if i >= 2 && c.X[0] < 0 {
+				t.Errorf("curve %d starts at %v", i, c.X[0])
+			}
+		}
+	}
+	std, traces := sampled.Coef[1].Std.Chains, sampled.Coef[1].Chains.Traces
+	if len(traces) != 4 || len(traces[0]) != tracePoints || std.Traces[3][7] != traces[3][7]*sampled.standardiser(1) {
+		t.Errorf("%d traces of %d points", len(traces), len(traces[0]))
+	}
+}
+
+func TestSigmaMomentsWithManyRows(t *testing.T) {
+	const nu = 1e7
+	p := (&Model{Nu: nu, Options: Options{}.filled()}).newSummariser(0, nil).inverseChi(nu)
+	near(t, "mean", p.Estimate, 1+0.75/nu, 1e-13)
+	near(t, "SD", p.SD*math.Sqrt(2*nu), 1, 1e-6)
+	near(t, "interval", (p.Upper-p.Lower)/p.SD, 2*dist.NormalQuantile(0.975), 1e-5)
+}
+
+func TestCriteriaFromDrawsWithManyRows(t *testing.T) {
+	d := simulate(3000, 5)
+	d["y"][7], d["x1"][7] = 12, 15 // too influential for the normal approximation
+	exact, m := d.fit(t, "y ~ .", Options{}), d.fit(t, "y ~ .", Options{MCMC: short, Prior: vague})
+	near(t, "WAIC", m.WAIC, exact.WAIC, 4*m.CriteriaMCSE)
+	near(t, "LOOIC", m.LOOIC, exact.LOOIC, 4*m.CriteriaMCSE)
+	near(t, "largest pointwise error", floats.Distance(m.PointwiseLOO, exact.PointwiseLOO, math.Inf(1)), 0, 0.2)
+	if m.MaxPareto == 0 {
+		t.Error("no row was smoothed")
+	}
+}
+
+func TestManyPredictions(t *testing.T) {
+	d, at := simulate(40, 1), table{"x1": floats.Span(make([]float64, 300), -9, 9)}
+	exact := d.fit(t, "y ~ x1", Options{})
+	want := must(exact.Predict(t.Context(), at.points(exact), 0.8))
+	near(t, "80% interval", want[0].New.Upper-want[0].New.Estimate, dist.TQuantile(0.9, 37)*want[0].New.SD*math.Sqrt(35.0/37), 1e-12)
+	for _, o := range []Options{{MCMC: short}, {MCMC: short, Prior: vague}} {
+		m := d.fit(t, "y ~ x1", o)
+		for _, got := range [][]Prediction{must(m.Predict(t.Context(), at.points(m), 0.8)), must(m.Band(t.Context(), at.points(m), 0.8))} {
+			for _, i := range []int{0, 150, 299} {
+				agree(t, "mean", got[i].Mean, want[i].Mean, 0.07)
+				agree(t, "new", got[i].New, want[i].New, 0.07)
+				if got[i].Extrapolated != (i != 150) || got[i].Mean.Exact != m.ClosedForm {
+					t.Errorf("point %d: %+v", i, got[i])
+				}
+			}
+		}
+	}
+}
+
+func TestConfidence(t *testing.T) {
+	d := simulate(40, 6)
+	exact, sampled := d.fit(t, "y ~ .", Options{}), d.fit(t, "y ~ .", Options{MCMC: short, Prior: vague})
+	for _, columns := range [][]int{{1}, {6}, {5, 6}, {4, 5, 6}} {
+		near(t, "confidence", sampled.Confidence(columns), exact.Confidence(columns), 0.01)
+	}
+	// At its own confidence, one end of a coefficient's interval is 0.
+	edge := d.fit(t, "y ~ .", Options{Level: 2*exact.Confidence([]int{6}) - 1}).Coef[6]
+	near(t, "nearer end", min(math.Abs(edge.Lower), math.Abs(edge.Upper)), 0, 1e-9)
+}
+
+func TestReplicate(t *testing.T) {
+	for _, n := range []int{200, 70_000} {
+		for _, o := range []Options{{}, {MCMC: short, Prior: vague}} {
+			d := simulate(n, 1)
+			good := must(d.fit(t, "y ~ x1", o).Replicate(t.Context()))
+			for i, y := range d["y"] {
+				d["y"][i] = math.Exp(y)
+			}
+			bad := must(d.fit(t, "y ~ x1", o).Replicate(t.Context()))
+			if !(good.Skewness.P > 0.01 && good.Skewness.P < 0.99 && good.SD.P > 0.01 && good.SD.P < 0.99) || bad.Skewness.P != 0 || bad.Min.P != 0 {
+				t.Errorf("%d rows: right model %v %v, wrong model %v %v", n, good.SD, good.Skewness, bad.Skewness, bad.Min)
+			}
+			if len(good.Replicated) != checkCurves || !slices.Equal(good.Replicated[0].X, good.Observed.X) {
+				t.Errorf("%d curves", len(good.Replicated))
+			}
+			near(t, "rows", float64(good.Rows), float64(min(n, checkRows)), 300)
+		}
+	}
+}
+
+func TestQuantities(t *testing.T) {
+	ratio := func(d *Draws) ([]float64, error) {
+		return floats.DivTo(make([]float64, d.Len()), d.Sigma(), must(d.Coef("x6"))), nil
+	}
+	std := func(d *Draws) ([]float64, error) { return d.Std("X6") }
+	d := simulate(40, 6)
+	m := d.fit(t, "y ~ .", Options{Quantities: []Quantity{{"ratio", ratio}, {"std", std}}})
+	agree(t, "std", m.Quantities[1], m.Coef[6].Std, 0.02)
+	if !m.Quantities[0].HeavyTails || m.Quantities[1].HeavyTails {
+		t.Errorf("heavy tails: ratio %v, std %v", m.Quantities[0].HeavyTails, m.Quantities[1].HeavyTails)
+	}
+	if _, err := Fit(t.Context(), d.solve(t, "y ~ x1"), Options{Quantities: []Quantity{{"std", std}}}); err == nil {
+		t.Error("a quantity used a coefficient that the model lacks")
+	}
+}
