@@ -43,14 +43,14 @@ func chooseModel(data *frame.Frame, response *frame.Column) (*model, error) {
 	for i := range m.rows {
 		m.rows[i] = int32(i)
 	}
-	m.rows = present(response, m.rows, nil)
+	m.rows = present(response, m.rows)
 	var candidates, reserves []*frame.Column
 	for _, c := range data.Columns {
 		if c == response {
 			continue
 		}
 		reason := unsuitable(c, m.rows)
-		if reason == "" && 2*len(present(c, m.rows, nil)) < len(m.rows) {
+		if reason == "" && 2*len(present(c, m.rows)) < len(m.rows) {
 			reason = isSparse
 		}
 		switch m.leftOut[c] = reason; reason {
@@ -76,7 +76,7 @@ func (m *model) admit(candidates []*frame.Column) {
 	slices.SortStableFunc(candidates, func(a, b *frame.Column) int { return cmp.Compare(strength[b], strength[a]) })
 	responses, admitted, coefficients := len(m.rows), 0, 0
 	for _, c := range candidates {
-		rows, more := present(c, m.rows, nil), 1
+		rows, more := present(c, m.rows), 1
 		if c.Type == frame.Text {
 			more = countDistinct(c, rows) - 1
 		}
@@ -104,7 +104,7 @@ func (m *model) admit(candidates []*frame.Column) {
 // strength is a column's squared correlation with the response, adjusted for its coefficients and
 // rounded so that every CPU ranks alike. Categories stand for their means of the response.
 func (m *model) strength(c *frame.Column) float64 {
-	rows := present(c, m.rows, nil)
+	rows := present(c, m.rows)
 	x, y, coefficients := c.Take(rows).Numbers, m.response.Take(rows).Numbers, 1
 	if c.Type == frame.Text {
 		sums, counts := make([]float64, len(c.Levels)), make([]float64, len(c.Levels))

@@ -19,7 +19,7 @@ const (
 	isSparse     = "mostly missing"
 	isConstant   = "constant"
 	isFlag       = "quality flags or notes"
-	isIdentifier = "identifiers or free text"
+	isIdentifier = "identifiers, codes or free text"
 	isManyLevels = "too many categories for a first model"
 	isCounter    = "counts the rows"
 	isCalendar   = "a date or part of one (add it for a trend, or as factor(...) for seasons)"
@@ -31,34 +31,44 @@ func unsuitable(c *frame.Column, rows []int32) string {
 	if c.Fault != nil {
 		return "cannot be read: " + faultCause(c.Fault)
 	}
-	rows = present(c, rows, nil)
-	name, words := names.Fold(c.Name), wordsOf(c.Name)
-	last := words[len(words)-1]
-	has := func(parts ...string) bool {
-		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(name, part) })
-	}
+	rows = present(c, rows)
 	switch distinct := countDistinct(c, rows); {
-	case has("品質情報", "均質番号", "現象なし情報", "注釈", "備考"), len(words) > 1 && slices.Contains([]string{"qc", "footnote", "footnotes"}, last),
-		last == "flag" && has("quality"):
+	case namesFlag(c.Name):
 		return isFlag
 	case len(rows) == 0:
 		return isEmpty
 	case distinct == 1:
 		return isConstant
-	case c.Type == frame.Text && 2*distinct > len(rows),
-		c.Type == frame.Number && isWhole(c) && (has("コード", "番号") || slices.Contains([]string{"id", "code", "no", "zip"}, last)) && (last == "id" || distinct > maxLevels || distinct == len(rows)):
+	case c.Type == frame.Text && 2*distinct > len(rows), c.Type == frame.Number && namesIdentifier(c.Name) && isWhole(c):
 		return isIdentifier
 	case c.Type == frame.Text && distinct > maxLevels:
 		return isManyLevels
 	case c.Type == frame.Number && countsRows(c):
 		return isCounter
-	case c.Type == frame.Date, c.Type == frame.Number && slices.Contains([]string{"月", "日", "month", "day", "date", "日付", "年月日", "年月"}, name):
+	case c.Type == frame.Date, c.Type == frame.Number && slices.Contains(calendarNames, names.Fold(c.Name)):
 		return isCalendar
 	}
 	return ""
 }
 
-// wordsOf splits student_id, "Student ID" and studentId alike. It returns at least one word.
+var calendarNames = []string{"month", "day", "date", "月", "日", "日付", "年月", "年月日"}
+
+// namesFlag knows the Japan Meteorological Agency's flag columns, e-Stat's notes and their like.
+func namesFlag(name string) bool {
+	return endsIn(name, "品質情報", "均質番号", "現象なし情報", "注釈", "備考", " quality flag", " qc", " qc flag", " footnote", " footnotes")
+}
+
+func namesIdentifier(name string) bool {
+	return endsIn(name, " id", " code", " zip", "コード", "番号") || endsIn(name, " no") && !strings.HasSuffix(name, "NO") // nitric oxide
+}
+
+// endsIn compares the end of a name's words, each of which has a space before it.
+func endsIn(name string, endings ...string) bool {
+	spaced := " " + strings.Join(wordsOf(name), " ")
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(spaced, ending) })
+}
+
+// wordsOf splits student_id, "Student ID" and studentId alike.
 func wordsOf(name string) []string {
 	var spaced []rune
 	previous := ' '
@@ -68,19 +78,15 @@ func wordsOf(name string) []string {
 		}
 		spaced, previous = append(spaced, r), r
 	}
-	words := strings.FieldsFunc(names.Fold(string(spaced)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	if len(words) == 0 {
-		return []string{name}
-	}
-	return words
+	return strings.FieldsFunc(names.Fold(string(spaced)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
-// present returns those of rows in which c has a value, using buffer's memory if it needs any.
-func present(c *frame.Column, rows, buffer []int32) []int32 {
+// present returns those of rows in which c has a value.
+func present(c *frame.Column, rows []int32) []int32 {
 	if c.Missing == 0 {
 		return rows
 	}
-	return slices.DeleteFunc(append(buffer[:0], rows...), func(row int32) bool { return c.IsMissing(int(row)) })
+	return slices.DeleteFunc(slices.Clone(rows), func(row int32) bool { return c.IsMissing(int(row)) })
 }
 
 // countDistinct counts c's values in rows, where it has one. It gives up on a column of numbers

@@ -1,0 +1,161 @@
+package scaffold
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/reportgen/reportgen/analyses/formula"
+	"github.com/reportgen/reportgen/analyses/frame"
+	"github.com/reportgen/reportgen/internal/random"
+	"github.com/reportgen/reportgen/internal/table"
+	"github.com/reportgen/reportgen/pipeline/spec"
+)
+
+func read(t *testing.T, text string) *table.Table {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "d.csv")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	data, err := table.Read(t.Context(), path, table.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func parsed(t *testing.T, data *table.Table, r Request) (*spec.Spec, string) {
+	t.Helper()
+	text, err := Spec(data, r)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := spec.Parse("d.yaml", text, spec.Overrides{})
+	if err == nil {
+		err = errors.Join(s.Faults...)
+	}
+	if err != nil {
+		t.Fatalf("%v in\n%s", err, text)
+	}
+	return s, string(text)
+}
+
+// survey has one column of each kind that a first model should leave out.
+func survey() string {
+	r := random.Seed(1).New()
+	text := "n,studentId,code,name,day,y,x,NO,twice,group,same,rare,y_品質情報,dirty\n"
+	for i := range 60 {
+		x, rare, dirty := r.IntN(100), "", fmt.Sprint(r.IntN(50))
+		if i < 10 {
+			rare = fmt.Sprint(i * i)
+		}
+		if i == 30 {
+			dirty = "broken"
+		}
+		text += fmt.Sprintf("%d,%d,K%03d,%c%c,2018-07-%02d,%.2f,%d,%d,%d,%c,5,%s,%d,%s\n",
+			i+1, 7000+3*i, i, 'A'+i/8, 'a'+i%8, 1+i/2, float64(x)+9*r.NormFloat64(), x, r.IntN(90), 2*x+1, 'a'+i%3, rare, 5+3*(i%2), dirty)
+	}
+	return text
+}
+
+func TestSpecLeavesOutWhatIsNoPredictor(t *testing.T) {
+	data := read(t, survey())
+	s, text := parsed(t, data, Request{DataPath: "d.csv", Response: "Y", Encoding: "utf-8"})
+	if got := s.Stages[1].Options.(*spec.Fit).Formula.Value; got != "y ~ x + NO + group" {
+		t.Errorf("the formula is %s", got)
+	}
+	if s.Data.Label.Value != "name" || s.Data.Encoding.Value != "utf-8" || s.Lang.Value != "ja" || len(s.Stages) != 4 {
+		t.Errorf("got\n%s", text)
+	}
+	for reason, columns := range map[string]string{
+		isCounter: "n", isIdentifier: "studentId, code, name", isCalendar: "day", isDependent: "twice",
+		isConstant: "same", isSparse: "rare", isFlag: "y_品質情報",
+	} {
+		if !strings.Contains(text, reason+":\n  #     "+columns+"\n") {
+			t.Errorf("no comment says of %s: %s", columns, reason)
+		}
+	}
+	if !strings.Contains(text, `"broken"`) {
+		t.Error("no comment names the faulty cell")
+	}
+}
+
+func TestSmallTables(t *testing.T) {
+	for csv, want := range map[string]string{
+		"x,y\n1,2\n2,4\n3,5\n4,4\n":                     "describe y ~ x diagnose", // a counter, but there is nothing else
+		"a,b,c,y\n5,2,7,2\n1,4,7,4\n4,6,1,5\n4,3,2,4\n": "describe y ~ b diagnose", // rows for one slope only
+		"x,y\n3,6\n1,2\n7,14\n2,4\n":                    "describe y ~ x",
+		"name,y\nA,1\nB,5\nC,2\n":                       "describe",
+	} {
+		s, _ := parsed(t, read(t, csv), Request{DataPath: "d.csv", Response: "y"})
+		var stages []string
+		for _, stage := range s.Stages {
+			if fit, ok := stage.Options.(*spec.Fit); ok {
+				stage.Kind = fit.Formula.Value
+			}
+			stages = append(stages, stage.Kind)
+		}
+		if got := strings.Join(stages, " "); got != want || s.Lang.Value != "en" {
+			t.Errorf("%q: got %s in %s", csv, got, s.Lang.Value)
+		}
+	}
+}
+
+func TestBadResponse(t *testing.T) {
+	data := read(t, survey())
+	for response, says := range map[string]string{
+		"": `"twice"`, "twise": `did you mean "twice"`, "group": "text column", "day": "date column", "same": "does not vary", "dirty": "broken",
+	} {
+		if _, err := Spec(data, Request{Response: response}); err == nil || !strings.Contains(err.Error(), says) {
+			t.Errorf("%q: got %v", response, err)
+		}
+	}
+}
+
+func FuzzNamesSurviveQuoting(f *testing.F) {
+	for _, name := range []string{"a: b", "a #b", "null", "~", "1e3", "`", `"\`, "[x], {y}", "*x", "a\nb: c", "x\u2028y", "体重　（kg）", ".", "a%s"} {
+		f.Add(name)
+	}
+	f.Fuzz(func(t *testing.T, name string) {
+		if !utf8.ValidString(name) || strings.TrimSpace(name) == "" || len(name) > 200 {
+			t.Skip()
+		}
+		data := &table.Table{Frame: &frame.Frame{Rows: 4, Columns: []*frame.Column{
+			frame.NewNumbers(name, []float64{2, 4, 5, 4}), frame.NewNumbers(name+"2", []float64{1.5, 2, 7, 3}), frame.NewNumbers(name+"3", make([]float64, 4)),
+		}}}
+		s, text := parsed(t, data, Request{DataPath: name, Response: name})
+		if s.Data.File.Value != filepath.ToSlash(name) || s.Stages[0].Options.(*spec.Describe).Columns[0].Value != name {
+			t.Fatalf("got\n%s", text)
+		}
+		model, err := formula.Parse(s.Stages[1].Options.(*spec.Fit).Formula.Value)
+		if err != nil || !slices.EqualFunc(model.Variables(), data.Frame.Names()[:2], func(v formula.Name, name string) bool { return v.Name == name }) {
+			t.Errorf("got %v from\n%s", err, text)
+		}
+	})
+}
+
+func TestInspect(t *testing.T) {
+	data := read(t, "Weather in July\n\n日付;気温;地域;wind\n2018-07-01;28,5;東京;1\n2018-07-02;;大阪;2\n2018-07-03;-3,25;東京;calm\n2018-07-04;1,5;東京;4\n")
+	got, fault, _ := strings.Cut(strings.ReplaceAll(Inspect(data), data.Path, "d.csv"), "see below\n")
+	want := `file     d.csv
+format   text, encoding utf-8, delimiter ";", decimal ","
+header   line 3
+skipped  line 1: title or legend above the header
+rows     4
+columns  4
+
+column  type    unit  missing  values
+日付    date          0        2018-07-01 to 2018-07-04
+気温    number        1        -3.25 to 28.5
+地域    text          0        2 distinct: "大阪", "東京"
+wind    number        1        cannot be used; `
+	if got != want || !strings.Contains(fault, "d.csv:6") || !strings.Contains(fault, "hint:") {
+		t.Errorf("got\n%s\n%s", got, fault)
+	}
+}
