@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 )
@@ -162,6 +163,7 @@ type record struct {
 	cells      [][]byte
 	lines      Lines
 	start, end int // offsets in the chunk
+	quotes     int
 }
 
 // records returns the chunk's rows that are not blank, as far as the given line.
@@ -176,7 +178,7 @@ func (d dialect) records(c chunk, lastLine int) []record {
 		}
 		lines := bytes.Count(c.text[at:next], newline)
 		if filled(cells) > 0 {
-			all = append(all, record{cells, Lines{line, line + lines - 1}, at, next})
+			all = append(all, record{cells, Lines{line, line + lines - 1}, at, next, bytes.Count(c.text[at:next], []byte{'"'})})
 		}
 		at, line, width = next, line+lines, len(cells)
 	}
@@ -190,6 +192,8 @@ func (r record) cell(j int) []byte {
 	}
 	return r.cells[j]
 }
+
+func (r record) hasValue() bool { return slices.ContainsFunc(r.cells, isValue) }
 
 func filled(cells [][]byte) int {
 	return count(cells, func(cell []byte) bool { return len(cell) > 0 })

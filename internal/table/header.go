@@ -20,10 +20,12 @@ func newSurvey(records []record, sheetWidth int) survey {
 	if !s.sheet {
 		s.width = commonWidth(body)
 	}
-	if s.width > 1 && len(body) > 1 {
-		body = slices.DeleteFunc(body, func(r record) bool { return isNote(r.cells, 2, false) })
+	for s.width > 1 && len(body) > 2 && filled(body[len(body)-1].cells) == 1 && !body[len(body)-1].hasValue() &&
+		slices.ContainsFunc(body[1:], func(r record) bool { return filled(r.cells) > 1 }) {
+		body = body[:len(body)-1] // a note
 	}
 	body = body[max(len(body)/2, len(body)-sampleRows):]
+	body = body[max(slices.IndexFunc(body, record.hasValue), 0):]
 	s.valued, s.used = make([]bool, s.width), make([]bool, s.width)
 	for j := range s.width {
 		var values, words int
@@ -38,7 +40,7 @@ func newSurvey(records []record, sheetWidth int) survey {
 		}
 		s.valued[j] = values > 0 && values >= words
 	}
-	s.first = slices.Index(s.used, true)
+	s.first = max(slices.Index(s.used, true), 0)
 	return s
 }
 
@@ -154,11 +156,12 @@ func (s survey) findHeader(records []record) (names, data int) {
 	if first > 0 {
 		names = s.namesRow(rows[:first])
 	}
-	if _, words := s.tally(rows[first]); first == 0 && words > 0 ||
+	underTitle := first == 0 || s.width > 2 && filled(rows[names].cells) == 1
+	if _, words := s.tally(rows[first]); underTitle && words > 0 ||
 		(first == 0 || !s.spans(rows[names]) || isComment(rows[names])) && s.isLabels(rows[first:]) {
 		return start + first, start + first + 1
 	}
-	if first == 0 || s.width > 1 && len(rows[names].cells) == 1 && !s.isShort(rows[names]) {
+	if first == 0 || s.width > 1 && len(rows[names].cells) == 1 && !s.isShort(rows[names]) && !s.spans(rows[names]) {
 		return -1, -1
 	}
 	for data = names + 1; data < first && s.continuesHeader(rows[names], rows[data]); {
@@ -177,12 +180,23 @@ func (s survey) spans(r record) bool {
 	return true
 }
 
-// isLabels reports whether the first row's values name columns: years, dates, or a series like
-// 1, 2, 3 after a name. The row below must not be of the same kind.
+// isLabels reports whether the first row's values name columns. They must be unlike the row below:
+// a series, or quoted, or with a blank corner above row names.
 func (s survey) isLabels(rows []record) bool {
-	return isSeries(rows[0]) && (len(rows) == 1 || !isSeries(rows[1]))
+	r := rows[0]
+	if len(rows) == 1 {
+		return isSeries(r)
+	}
+	below := rows[1]
+	quoted := r.quotes == 2*len(r.cells) && below.quotes < 2*filled(below.cells) && !slices.ContainsFunc(r.cells, hasComma)
+	corner := len(r.cell(s.first)) == 0 && s.spans(r) && !s.valued[s.first] &&
+		!slices.ContainsFunc(rows[1:], func(row record) bool { return len(row.cell(s.first)) == 0 })
+	return isSeries(r) && !isSeries(below) || quoted || corner
 }
 
+func hasComma(cell []byte) bool { return bytes.IndexByte(cell, ',') >= 0 }
+
+// isSeries reports whether a row's values are years, dates, or evenly spaced after a name.
 func isSeries(r record) bool {
 	var numbers []float64
 	values, years, dates := 0, 0, 0

@@ -14,8 +14,8 @@ type layout struct {
 	sample   []record // the first data rows
 	again    []byte   // the line of names, to know it if it comes again
 
-	required    int  // the fewest cells a row may have
-	firstValued bool // the first column holds numbers or dates
+	required int // the fewest cells a row may have
+	notes    noteRule
 }
 
 // newLayout finds the header among the records of head.
@@ -51,7 +51,10 @@ func newLayout(head chunk, records []record, d dialect, sheetWidth int, o Option
 		l.headings[j].unnamed = names >= 0 && l.headings[j].name == ""
 	}
 	nameAll(l.headings, s.first)
-	l.firstValued = s.valued[0]
+	l.notes = noteRule{column: s.first, oneColumn: len(l.headings) == 1}
+	if !o.AllText {
+		l.notes.overValues, l.notes.besideValues = s.valued[s.first], slices.Contains(s.valued, true)
+	}
 	// A row may leave off trailing text. Short of a number, it may as well have lost one in the middle.
 	for j := range l.headings {
 		if sheetWidth == 0 && (d == ' ' || j < s.width && s.valued[j] && !o.AllText) {
@@ -143,18 +146,4 @@ func (l *layout) readHeader(s survey, rows []record, names int, rowNames bool) (
 // repeatsHeader reports whether text starts with the line of names, as where files were joined.
 func (l *layout) repeatsHeader(text []byte) bool {
 	return l.again != nil && bytes.HasPrefix(text, l.again)
-}
-
-// noteStarts begin the notes that publishers put below a table.
-var noteStarts = []string{"#", "```", "*", "※", "注", "（注", "(注", "資料", "出典", "出所", "備考", "source:", "sources:", "note:", "notes:", "©"}
-
-// isNote reports whether a row, if no data follow it, is a note. It has words in its first cell and no value.
-func isNote(cells [][]byte, required int, firstValued bool) bool {
-	first := cells[0]
-	if filled(cells) == 1 && (len(cells) < required || firstValued && len(cells) > 1) {
-		return len(first) > 0 && isWord(first)
-	}
-	return slices.ContainsFunc(noteStarts, func(start string) bool {
-		return len(first) >= len(start) && first[0]|0x20 == start[0]|0x20 && bytes.EqualFold(first[:len(start)], []byte(start))
-	}) && (filled(cells) == 1 || firstValued || len(cells) < required) && isWord(first) && !slices.ContainsFunc(cells, isValue)
 }

@@ -3,7 +3,7 @@ package table
 // The limits on a table.
 const (
 	MaxColumns     = 20_000
-	MaxRows        = 100_000_000
+	MaxRows        = 50_000_000
 	MaxCells       = 500_000_000
 	MaxRowBytes    = 16 << 20 // of one row, and so of one cell
 	MaxHeaderLines = 20
@@ -12,7 +12,7 @@ const (
 	// A file may unpack to MaxExpansion times its size, or to FreeExpansion if that is more.
 	// The same number bounds its cells, so a small file cannot claim much memory.
 	MaxExpansion  = 200
-	FreeExpansion = 64 << 20
+	FreeExpansion = 16 << 20
 )
 
 // budget returns how many bytes, and how many cells, a file of the given size may unpack to.

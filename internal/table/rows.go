@@ -60,7 +60,7 @@ func (p *parser) parse(c chunk, out *part) error {
 			if p.cells, next, closed = p.dialect.split(p.cells[:0], c.text, at); !closed {
 				return c.pos(next).Errorf("this quotation mark is never closed").WithHint(`close it; a mark inside a quoted cell is written twice ("")`)
 			}
-			if kind := p.anyRow(c, at, out); kind != "" {
+			if kind := p.anyRow(c, at, line, out); kind != "" {
 				out.skipped = withSkip(out.skipped, Skip{kind, Lines{line, line}})
 			}
 		}
@@ -187,16 +187,17 @@ const possibleNote SkipKind = "possible note"
 
 // anyRow stores p.cells, or says why the line is skipped. In a table of one column a blank line
 // is a missing cell.
-func (p *parser) anyRow(c chunk, at int, out *part) SkipKind {
+func (p *parser) anyRow(c chunk, at, line int, out *part) SkipKind {
 	l, cells, width := p.layout, p.cells, len(p.slots)
 	blank := filled(cells) == 0
-	note := !blank && isNote(cells, l.required, l.firstValued && width > 1) && (width > 1 || l.firstValued || cells[0][0] == '`')
+	apart := len(out.skipped) > 0 && out.skipped[len(out.skipped)-1].Lines.Last == line-1
+	note := l.notes.matches(cells, len(cells) < l.required, apart)
 	switch {
 	case blank && (width > 1 || p.rules.AllText):
 		return SkippedBlank
 	case l.repeatsHeader(c.text[at:]):
 		return SkippedHeader
-	case note && cells[0][0] == '#':
+	case note && cells[l.notes.column][0] == '#':
 		return SkippedNote
 	}
 	if out.misfit == nil && (len(cells) < l.required || len(cells) > width && filled(cells[width:]) > 0) {

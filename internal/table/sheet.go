@@ -161,10 +161,10 @@ func (w *workbook) value(to, stored []byte, kind byte, style int, comma bool) ([
 		return to, nil
 	case kind == 's':
 		i, _ := leadingInt(stored, 0)
-		if i < 0 || i >= len(w.strings) {
+		if i < 0 || i >= len(w.starts)-1 {
 			return nil, errors.New("a cell refers to text that is not there")
 		}
-		return append(to, w.strings[i]...), nil
+		return append(to, w.strings[w.starts[i]:w.starts[i+1]]...), nil
 	case kind == 'b':
 		return append(to, booleanText(string(stored) == "1" || string(stored) == "true")...), nil
 	case kind == 'e':

@@ -33,7 +33,11 @@ func sniff(head chunk, lastLine int) (dialect, []record) {
 			continue
 		}
 		records := d.records(head, lastLine)
-		if score := d.score(head, records); score > bestScore {
+		score, sure := d.score(head, records)
+		if sure && score > bestScore {
+			return d, records
+		}
+		if score > bestScore {
 			best, bestScore, bestRecords = d, score, records
 		}
 	}
@@ -44,25 +48,27 @@ func sniff(head chunk, lastLine int) (dialect, []record) {
 }
 
 // score counts the rows of the commonest width, weighted by the share of their cells that are
-// values. It is 0 if the delimiter is more likely part of the cells.
-func (d dialect) score(head chunk, records []record) float64 {
+// values. It is 0 if the delimiter is more likely part of the cells. It is sure if those rows run
+// from a row of names to values at the end.
+func (d dialect) score(head chunk, records []record) (score float64, sure bool) {
 	records = slices.DeleteFunc(slices.Clone(records), isComment)
 	width := commonWidth(records)
 	first := slices.IndexFunc(records, func(r record) bool { return len(r.cells) > 1 })
 	if first < 0 || first > 0 && first == len(records)-1 {
-		return 0
+		return 0, false
 	}
 	divided := count(records[first:], func(r record) bool { return len(r.cells) > 1 })
 	if 2*divided <= len(records)-first && (first > 0 || d == ' ') {
-		return 0
+		return 0, false
 	}
 	// Under a header of one cell, "1,5" and "5 Jan 2024" are single values.
 	if first > 0 && !slices.ContainsFunc(records[first:], func(r record) bool {
 		whole, next := oneColumn.cut(head.text, r.start)
 		return len(r.cells) > 1 && (next < 0 || !isValue(whole))
 	}) {
-		return 0
+		return 0, false
 	}
+	toEnd := len(records[len(records)-1].cells) == width
 	regular := slices.DeleteFunc(records, func(r record) bool { return len(r.cells) != width })
 	last := regular[max(len(regular)-3, 0):]
 	values := 0
@@ -70,9 +76,10 @@ func (d dialect) score(head chunk, records []record) float64 {
 		values += count(r.cells, isValue)
 	}
 	if d == ' ' && (values == 0 && head.text[last[0].start] != '"' || slices.ContainsFunc(last[0].cells, endsInDelimiter)) {
-		return 0
+		return 0, false
 	}
-	return float64(len(regular)) * (1 + float64(values)/float64(width*len(last)))
+	sure = toEnd && values > 0 && !regular[0].hasValue()
+	return float64(len(regular)) * (1 + float64(values)/float64(width*len(last))), sure
 }
 
 func endsInDelimiter(cell []byte) bool {
@@ -95,5 +102,5 @@ func commonWidth(records []record) int {
 // isComment reports whether a row starts with '#' and holds no value.
 func isComment(r record) bool {
 	first := r.cells[0]
-	return len(first) > 0 && first[0] == '#' && !isMissing(first) && !slices.ContainsFunc(r.cells, isValue)
+	return len(first) > 0 && first[0] == '#' && !isMissing(first) && !r.hasValue()
 }

@@ -68,6 +68,7 @@ func TestSameAsClean(t *testing.T) {
 		"groups":             "Who,Measures,\n" + clean,
 		"no units":           swap("y\n", "y\n,-,-\n"),
 		"notes":              clean + "\nSource: us\n注：速報値,,\n",
+		"plain notes":        clean + ",,\n" + strings.Repeat("Measured by us,,\n", 9),
 		"joined files":       swap("\nb", "\ng,x,y\nb"),
 		"code fence":         "```csv\n" + clean + "```\n",
 		"Markdown table":     "| g | x | y |\n|---|--:|---|\n| a | 1 | 2.5 |\n| b | 2 | -4 |\n| a | 3 | 1500.25 |\n",
@@ -111,6 +112,9 @@ func TestShapes(t *testing.T) {
 		{"2019,2020\n1.5,2\n3,4\n", Options{}, "2019 number: 1.5|3; 2020 number: 2|4"},
 		{"Title\nland,2019,2020\nA,1.5,2\nB,3,4\n", Options{}, "land text: A|B; 2019 number: 1.5|3; 2020 number: 2|4"},
 		{"who,1,2,3\nA,4,2,5\nB,3,4,1\n", Options{}, "who text: A|B; 1 number: 4|3; 2 number: 2|4; 3 number: 5|1"},
+		{",0.5,2\na,2,3\nb,5,7\n", Options{}, "row text: a|b; 0.5 number: 2|5; 2 number: 3|7"},
+		{"\"7\",\"3\"\n2,3\n5,7\n", Options{}, "7 number: 2|5; 3 number: 3|7"},
+		{"a;b;c;y\n" + strings.Repeat("p;q;r;0,5\n", 2), Options{}, "a text: p|p; b text: q|q; c text: r|r; y number: 0.5|0.5"},
 		{"dose,0.5,2\n1,2,3\n4,5,7\n", Options{}, "dose number: 1|4; 0.5 number: 2|5; 2 number: 3|7"},
 		{"year,y\n2019,\n2020,2.5\n2021,3\n", Options{}, "year number: 2019|2020|2021; y number: |2.5|3"},
 		{"g,x\na,\nb,NA\nc,1\nd,2\n", Options{}, "g text: a|b|c|d; x number: ||1|2"},
@@ -158,6 +162,9 @@ func TestShapes(t *testing.T) {
 		{"d\n01/02/2024\n", Options{Dates: "mdy"}, "d date: 2024-01-02"},
 		{"d\n20240131\n45296\n2024年3月\n", typed("d", frame.Date), "d date: 2024-01-31|2024-01-05|2024-03-01"},
 		{"id,n\n01,NA\n2.0,-\n", Options{AllText: true}, "id text: 01|2.0; n text: NA|-"},
+		{"id,n\n01,a\n02,b\nS3,\n", Options{AllText: true}, "id text: 01|02|S3; n text: a|b|"},
+		{"g,x\na,1\nb,\n", Options{}, "g text: a|b; x number: 1|"},
+		{"Trial,,\ndose,0.5,2\n1,2,3\n", Options{}, "dose number: 1; 0.5 number: 2; 2 number: 3"},
 		{"id\n01\n\n02\n", Options{AllText: true}, "id text: 01|02"},
 		{encoded(japanese.ShiftJIS, "表,量\nソ,1\n"), Options{Encoding: "shift_jis"}, "表 text: ソ; 量 number: 1"},
 		// Rows at the end.
@@ -224,7 +231,7 @@ func TestProblemsAreLocated(t *testing.T) {
 		{strings.Repeat("x,", MaxColumns) + "x\n", Options{}, []string{"more than 20000 columns"}},
 		{"x\n" + strings.Repeat("a", MaxRowBytes+1<<20), Options{}, []string{"d.csv:2:", "longer than 16 MiB"}},
 		{strings.Repeat("x,", 9999) + "x\n" + strings.Repeat("\n", 10_000), Options{}, []string{"the limit for 10000 columns"}},
-		{gzipped("x\n") + strings.Repeat(gzipped(strings.Repeat(strings.Repeat("a", 1<<14)+"\n", 1<<6)), 70), Options{}, []string{"unpacks to more than 64 MiB"}},
+		{gzipped("x\n") + strings.Repeat(gzipped(strings.Repeat(strings.Repeat("a", 1<<14)+"\n", 1<<6)), 20), Options{}, []string{"unpacks to more than 16 MiB"}},
 	} {
 		got := problem(t, c.content, c.o)
 		for _, want := range c.want {

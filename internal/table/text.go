@@ -90,7 +90,7 @@ func (l *loader) firstRecords(head chunk, headerLine int) []record {
 			records = declared.records(head, headerLine+lines)
 		}
 		if head.lines <= headerLine+lines || len(records) > sampleRows && !slices.ContainsFunc(records[len(records)-sampleRows:], func(r record) bool {
-			return len(r.cells) != len(records[len(records)-1].cells) || filled(r.cells) < 3 || !slices.ContainsFunc(r.cells, isValue)
+			return len(r.cells) != len(records[len(records)-1].cells) || filled(r.cells) < 3 || !r.hasValue()
 		}) {
 			break
 		}

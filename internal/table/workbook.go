@@ -24,7 +24,8 @@ type workbook struct {
 	parts   map[string]*zip.File // by lower-case name
 	unzip   bounded
 	sheets  []sheetEntry
-	strings [][]byte
+	strings []byte       // the shared ones, end to end
+	starts  []int        // of each of those, and the end of the last
 	formats []cellFormat // by style
 	epoch   float64
 }
@@ -81,7 +82,7 @@ func openWorkbook(file *io.SectionReader) (*workbook, error) {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, err
 	}
-	w := &workbook{parts: map[string]*zip.File{}, unzip: bounded{budget: budget(file.Size())}, epoch: epoch1900}
+	w := &workbook{parts: map[string]*zip.File{}, unzip: bounded{budget: budget(file.Size())}, starts: []int{0}, epoch: epoch1900}
 	for _, part := range archive.File {
 		w.parts[partKey(part.Name)] = part
 	}
@@ -154,7 +155,8 @@ func (w *workbook) readStrings(name string) error {
 		tags := newTagScanner(r)
 		for tags.next() {
 			if string(tags.name) == "si" {
-				w.strings = append(w.strings, tags.richText(nil, "/si"))
+				w.strings = tags.richText(w.strings, "/si")
+				w.starts = append(w.starts, len(w.strings))
 			}
 		}
 		return tags.err()

@@ -45,7 +45,9 @@ func TestWorkbook(t *testing.T) {
 			[]any{"a<b> & \"c\",\nd", 1.234, day, true, 7, 0.75},
 			[]any{},
 			[]any{"語", "１２", day.Add(90 * time.Minute), false, 12, nil},
-			[]any{nil, 0.1 + 0.2*1.5, nil, nil, nil, 0.5})
+			[]any{nil, 0.1 + 0.2*1.5, nil, nil, nil, 0.5},
+			[]any{},
+			[]any{"Measured by us"})
 		table := mustRead(t, content, Options{})
 		want := "g text: a<b> & \"c\",\nd|語|; x number: 1.234|12|0.4; when date: 2024-02-29|2024-02-29 01:30:00|; " +
 			"ok text: TRUE|FALSE|; code text: 007|012|; at text: 18:00:00||12:00:00"
