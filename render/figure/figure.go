@@ -108,7 +108,7 @@ type Label struct {
 
 // Grid is several panels in rows of 1 to 3 columns, under one legend.
 type Grid struct {
-	Columns int // 0 chooses
+	Columns int // 0 chooses; there are more if the rows would pass four
 	Panels  []XY
 }
 
@@ -139,7 +139,8 @@ type HeatMap struct {
 	Values [][]float64
 }
 
-// Plane is a regression surface in three dimensions, with the points and their drop lines.
+// Plane is a regression surface in three dimensions, with the points and their drop lines to it.
+// Points above the surface are Blue, and those below it Orange.
 type Plane struct {
 	XLabel, YLabel, ZLabel string
 	X, Y, Z                []float64
@@ -149,7 +150,7 @@ type Plane struct {
 // The most that each figure can show. Draw refuses more.
 const (
 	MaxPanels         = 12
-	MaxSeries         = 200 // of all kinds, in one panel
+	MaxSeries         = 800 // of all kinds, in all panels
 	MaxIntervalRows   = 40
 	MaxIntervalSeries = 24
 	MaxMatrixColumns  = 7

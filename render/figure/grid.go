@@ -43,9 +43,6 @@ func (f Grid) Draw(fonts *font.Set) (*scene.Scene, error) {
 		inner -= inset
 	}
 	inner /= float64(columns)
-	if inner < height/2 && columns > 1 {
-		return Grid{Columns: columns - 1, Panels: f.Panels}.Draw(fonts)
-	}
 
 	bottom := s.legend(entries, insets[0], width) + gutter/2
 	for start := 0; start < len(charts); start += columns {
@@ -72,27 +69,35 @@ func (f Grid) Draw(fonts *font.Set) (*scene.Scene, error) {
 // shape returns the number of columns, the figure's width and a panel's height.
 func (f Grid) shape() (columns int, width, height float64) {
 	n := len(f.Panels)
-	if columns = min(f.Columns, n, 3); columns < 1 {
+	const mostRows = 4
+	switch columns = min(f.Columns, n, 3); {
+	case columns > 0:
+		columns = max(columns, (n+mostRows-1)/mostRows)
+	case n == 4:
+		columns = 2
+	default:
 		columns = min(n, 3)
-		if n == 4 {
-			columns = 2
-		}
 	}
 	if n == 1 {
 		return 1, 380, 175
 	}
 	rows := float64((n + columns - 1) / columns)
-	return columns, fullWidth, max(44, min([...]float64{1: 90, 2: 120, 3: 88}[columns], 590/rows-52))
+	return columns, fullWidth, min([...]float64{1: 90, 2: 120, 3: 88}[columns], 540/rows-52)
 }
 
 func (f Grid) check() error {
 	if len(f.Panels) < 1 || len(f.Panels) > MaxPanels {
 		return fmt.Errorf("figure: %d panels; there must be 1 to %d", len(f.Panels), MaxPanels)
 	}
+	series := 0
 	for _, xy := range f.Panels {
 		if err := xy.check(); err != nil {
 			return err
 		}
+		series += len(xy.Points) + len(xy.Lines) + len(xy.Bands) + len(xy.Horizontal) + len(xy.Vertical)
+	}
+	if series > MaxSeries {
+		return fmt.Errorf("figure: %d series; the limit is %d", series, MaxSeries)
 	}
 	return nil
 }

@@ -35,7 +35,7 @@ func (f HeatMap) Draw(fonts *font.Set) (*scene.Scene, error) {
 		w = min(w, (fullWidth-4-min(nameRoom, s.width(oneLine(f.Names[i*merged]), tickSize)))/float64(i))
 	}
 	h = min(h, max(w, 10))
-	gap, digits := min(0.4, h/40), min(tickSize, w/2.65)
+	gap, size, top := min(0.4, h/40), min(tickSize, w/2.8), min(0, h-leading*tickSize)
 
 	var (
 		shades [2*heatShades + 1][][]vg.Point
@@ -44,7 +44,7 @@ func (f HeatMap) Draw(fonts *font.Set) (*scene.Scene, error) {
 	)
 	for i := range cells {
 		for j := range i {
-			cell := box{float64(j) * w, -float64(i+1) * h, float64(j+1) * w, -float64(i) * h}.grow(-gap)
+			cell := box{float64(j) * w, top - float64(i+1)*h, float64(j+1) * w, top - float64(i)*h}.grow(-gap)
 			r := f.strongest(i*merged, j*merged, merged)
 			if math.IsNaN(r) {
 				x, y := cell.left+w/2, cell.bottom+h/2
@@ -53,8 +53,8 @@ func (f HeatMap) Draw(fonts *font.Set) (*scene.Scene, error) {
 			}
 			shade := int(floor(r*heatShades + 0.5))
 			shades[shade+heatShades] = append(shades[shade+heatShades], cell.corners())
-			if fits(6, digits) {
-				prints = append(prints, func() { s.correlation(r, shade, cell, digits) })
+			if fits(6, size) {
+				prints = append(prints, func() { s.correlation(r, shade, cell, size) })
 			}
 		}
 	}
@@ -62,19 +62,18 @@ func (f HeatMap) Draw(fonts *font.Set) (*scene.Scene, error) {
 		s.fill(heat(i-heatShades), polygons...)
 	}
 	s.stroke(axisPen, blanks...)
-	for _, print := range prints {
-		print()
+	for _, write := range prints {
+		write()
 	}
 
 	right := 0.0
 	for i := 0; i < cells; i += int(ceil(leading * tickSize / h)) {
 		x := float64(i)*w + 3
 		name := s.shorten(f.Names[i*merged], tickSize, fullWidth-x)
-		s.write(name, x, -float64(i)*h-max(h/2+middle*tickSize, ascent*tickSize)+min(float64(i), 1)*max(0, ascent*tickSize-h*0.9),
-			s.style(tickSize, ink, text.XLeft))
+		s.write(name, x, top-float64(i+1)*h+max(1.5, h/2-middle*tickSize), s.style(tickSize, ink, text.XLeft))
 		right = max(right, x+s.width(name, tickSize))
 	}
-	key := s.heatKey(-float64(cells)*h - 9)
+	key := s.heatKey(top - float64(cells)*h - 9)
 	return s.scene(max(right, key.right, float64(cells-1)*w), key.bottom-s.roomBelow(key.x)), nil
 }
 

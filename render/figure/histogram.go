@@ -19,11 +19,15 @@ func newHistogram(values []float64, most float64) histogram {
 	e := noExtent()
 	e.add(values...)
 	if e.lo > e.hi {
-		return histogram{}
+		return histogram{extent: e}
+	}
+	if e.isPoint() { // one bar, in the middle of nine bins
+		n := addPairs(&e, &e, values, values)
+		return histogram{e.opened(false), []int{4: n, 8: 0}, n}
 	}
 	wanted := min(most, max(5, 3*math.Cbrt(float64(len(values)))))
 	var width step
-	for width = range roundSteps(e.opened(false).span() / wanted) {
+	for width = range roundSteps(e.span() / wanted) {
 		break
 	}
 	first, last := int64(floor(e.lo/width.times(1))), int64(floor(e.hi/width.times(1)))
@@ -43,7 +47,7 @@ func (h histogram) draw(p panel, height func(count int) float64) {
 	var bars [][]vg.Point
 	left := p.across(h.lo)
 	width := (p.across(h.hi) - left) / float64(max(len(h.counts), 1))
-	gap := min(0.4, width/10)
+	gap := min(0.4, width/16)
 	for i, count := range h.counts {
 		if x := left + float64(i)*width; count > 0 {
 			top := max(height(count), height(0)+0.5) // one value among millions still shows
@@ -51,12 +55,4 @@ func (h histogram) draw(p panel, height func(count int) float64) {
 		}
 	}
 	p.fill(tint(Blue.rgb(), 55), bars...)
-}
-
-// reach returns the extent of the bins, which is empty if there are none.
-func (h histogram) reach() extent {
-	if h.tallest == 0 {
-		return noExtent()
-	}
-	return h.extent
 }

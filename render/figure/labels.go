@@ -34,12 +34,13 @@ func (p panel) labels(labels []Label, marks []vg.Point) {
 		if !ok || name == "" {
 			continue
 		}
-		// A label that stands away from its point, or near another's, gets a leader.
+		// A label that stands away from its point gets a leader.
 		nearX, nearY := min(max(x, spot.left), spot.right), min(max(y, spot.bottom), spot.top)
 		if distance := math.Hypot(nearX-x, nearY-y); !fits(distance, 7) {
-			along := func(d float64) vg.Point { return pt(x+(nearX-x)*d/distance, y+(nearY-y)*d/distance) }
-			p.stroke(axisPen, []vg.Point{along(3), along(distance - 1)})
+			toward := func(d float64) vg.Point { return pt(x+(nearX-x)*d/distance, y+(nearY-y)*d/distance) }
+			p.stroke(axisPen, []vg.Point{toward(3), toward(distance - 1)})
 		}
+		p.fill(veil(white, 65), spot.corners())
 		p.write(name, spot.left, spot.bottom+descent*tickSize, p.style(tickSize, ink, text.XLeft))
 		taken = append(taken, spot.grow(1))
 	}
@@ -78,4 +79,18 @@ func (p panel) freeSpot(x, y, width float64, taken []box, marks []vg.Point) (bes
 		}
 	}
 	return best, ok
+}
+
+// along returns points a few points apart along lines, for labels to keep clear of.
+func along(lines [][]vg.Point) (points []vg.Point) {
+	for _, line := range lines {
+		for i := 1; i < len(line); i++ {
+			d := line[i].Sub(line[i-1])
+			steps := min(ceil(math.Sqrt(float64(d.Dot(d)))/6), float64(1+200/len(line)))
+			for k := 0.5; k < steps; k++ {
+				points = append(points, line[i-1].Add(d.Scale(vg.Length(k/steps))))
+			}
+		}
+	}
+	return points
 }

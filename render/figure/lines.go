@@ -7,20 +7,23 @@ import (
 	"gonum.org/v1/plot/vg"
 )
 
-// line draws l with about the given number of vertices at most, and returns them.
-func (p panel) line(l Line, vertices int) []vg.Point {
+// line draws l with about the given number of vertices at most, and returns its unbroken runs.
+// A cased line has a white edge.
+func (p panel) line(l Line, vertices int, cased bool) [][]vg.Point {
 	stride := 1
 	if l.Stroke == Thin { // the extremes of a trace would paint a solid bar
 		stride = 1 + len(l.Y)/min(vertices, int(ceil(p.box.width()*1.5)))
 	}
 	runs := p.canvas(p.box).ClipLinesXY(p.trace(l.X, l.Y, stride, vertices)...)
+	if cased && (l.Stroke == Solid || l.Stroke == Bold) {
+		p.stroke(pen{color: veil(white, 70), width: l.pen().width + 1.2}, runs...)
+	}
 	p.stroke(l.pen(), runs...)
-	all := slices.Concat(runs...)
 	if l.Stroke == Marked && len(l.Y) <= 100 {
 		p.dots(l.Color.rgb(), 2.2, slices.DeleteFunc(slices.Concat(p.trace(l.X, l.Y, 1, 1e6)...),
 			func(v vg.Point) bool { return !p.holds(v) })...)
 	}
-	return all
+	return runs
 }
 
 func (b Band) fill() color.NRGBA { return veil(b.Color.rgb(), 16) }
@@ -36,7 +39,7 @@ func (p panel) band(b Band, vertices int) {
 		lower = []vg.Point{{X: upper[0].X, Y: zero}, {X: upper[len(upper)-1].X, Y: zero}}
 	}
 	slices.Reverse(lower)
-	p.fill(b.fill(), append(upper, lower...))
+	p.fill(b.fill(), p.canvas(p.box).ClipPolygonXY(append(upper, lower...)))
 }
 
 // trace returns the unbroken runs of every stride-th point. Of neighbours that fall in one narrow

@@ -32,7 +32,7 @@ func (f ScatterMatrix) Draw(fonts *font.Set) (*scene.Scene, error) {
 		left = need
 		side = floor(min(130-10*float64(k), (fullWidth-1-left+gap)/float64(k)-gap))
 		for i, name := range f.Names {
-			scales[i] = s.scale(Axis{Label: name, Dates: i < len(f.Dates) && f.Dates[i]}, bars[i].reach(), side, both)
+			scales[i] = s.scale(Axis{Label: name, Dates: i < len(f.Dates) && f.Dates[i]}, bars[i].extent, side, both)
 			need = max(need, s.roomLeft(scales[i]))
 		}
 	}

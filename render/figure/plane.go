@@ -16,7 +16,7 @@ import (
 const (
 	xRun, xRise = 165.0, 32.0
 	yRun, yRise = 120.0, 44.0
-	zRise       = 122.0
+	zRise       = 132.0
 	meshCells   = 10
 )
 

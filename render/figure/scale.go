@@ -2,69 +2,6 @@ package figure
 
 import "math"
 
-// Values beyond these are drawn as missing, or as equal, so that no difference overflows.
-const (
-	hugest  = 1e300
-	tiniest = 1e-290
-)
-
-func finite(v float64) bool { return math.Abs(v) <= hugest }
-
-// extent is a range of values.
-type extent struct{ lo, hi float64 }
-
-func noExtent() extent { return extent{math.Inf(1), math.Inf(-1)} }
-
-func (e *extent) add(values ...float64) {
-	lo, hi := e.lo, e.hi
-	for _, v := range values {
-		if v < lo && finite(v) {
-			lo = v
-		}
-		if v > hi && finite(v) {
-			hi = v
-		}
-	}
-	e.lo, e.hi = lo, hi
-}
-
-// addPairs extends x and y by the points that have both coordinates, and counts them.
-func addPairs(x, y *extent, xs, ys []float64) (n int) {
-	ex, ey := *x, *y
-	for i, u := range xs {
-		v := ys[i]
-		if !finite(u) || !finite(v) {
-			continue
-		}
-		n++
-		if u < ex.lo || u > ex.hi || v < ey.lo || v > ey.hi {
-			ex, ey = extent{min(ex.lo, u), max(ex.hi, u)}, extent{min(ey.lo, v), max(ey.hi, v)}
-		}
-	}
-	*x, *y = ex, ey
-	return n
-}
-
-func (e extent) span() float64 { return e.hi - e.lo }
-
-// isPoint reports whether the ends differ by no more than rounding error.
-func (e extent) isPoint() bool {
-	return e.span() <= max(1e-13*math.Abs(e.lo), tiniest)
-}
-
-// opened returns e, or a range around it if it is empty or a point.
-func (e extent) opened(whole bool) extent {
-	switch {
-	case e.lo > e.hi:
-		return extent{0, 1}
-	case !e.isPoint():
-		return e
-	case math.Abs(e.lo) <= tiniest*1e3 || whole && math.Abs(e.lo) < 1e9:
-		return extent{e.lo - 1, e.lo + 1}
-	}
-	return extent{e.lo - math.Abs(e.lo)/10, e.lo + math.Abs(e.lo)/10}
-}
-
 // scale places values along an axis.
 type scale struct {
 	extent
@@ -99,28 +36,28 @@ func (s *sheet) scale(a Axis, data extent, length float64, way direction) *scale
 	if len(a.Names) > 0 {
 		data.add(-0.4, float64(len(a.Names))-0.6)
 	}
+	if a.Integers && data.span() < 1 && !data.isPoint() {
+		data.add(math.Floor(data.lo), math.Ceil(data.hi))
+	}
 	margin := min(0.04, 7/length)
 	if way == both {
 		margin = 0.07
 	}
 	sc := &scale{extent: data.opened(a.Dates || a.Integers), before: margin, after: margin}
-	offset := ""
+	note := ""
 	switch {
 	case a.NoTicks && sc.lo == 0:
 		sc.before = 0
 	case a.NoTicks:
 	case len(a.Names) > 0:
-		sc.ticks = s.namedTicks(a.Names, length*(1-2*margin)/sc.span(), way)
+		*sc = s.withNames(*sc, a.Names, length, way)
 	default:
-		offset = s.chooseTicks(sc, a, length, way)
+		*sc, note = s.withRoundTicks(*sc, a, length, way)
 	}
-	for range 4 { // moving one end moves the other's label a little
-		s.makeRoom(sc, length, way)
-	}
-	if offset == "" {
+	if note == "" {
 		sc.title = s.wrap(a.Label, labelSize, length)
-	} else if sc.title = oneLine(a.Label + " " + offset); !fits(s.width(sc.title, labelSize), length) {
-		sc.title = s.shorten(a.Label, labelSize, length) + "\n" + offset
+	} else if sc.title = oneLine(a.Label + " " + note); !fits(s.width(sc.title, labelSize), length) {
+		sc.title = s.shorten(a.Label, labelSize, length) + "\n" + s.shorten(note, labelSize, length)
 	}
 	return sc
 }
@@ -136,21 +73,21 @@ func (s *sheet) footprint(label string, way direction) float64 {
 	return max(s.width(label, tickSize), depth(label, tickSize)+1)
 }
 
-// makeRoom widens the margins until the outer labels end within the axis.
-func (s *sheet) makeRoom(sc *scale, length float64, way direction) {
-	if len(sc.ticks) == 0 {
-		return
+// withTicks returns sc with ticks, and margins wide enough that the outer labels end within the axis.
+func (s *sheet) withTicks(sc scale, ticks []tick, length float64, way direction) scale {
+	sc.ticks = ticks
+	first, last := ticks[0], ticks[len(ticks)-1]
+	firstReach, lastReach := (s.footprint(first.label, way)/2+0.5)/length, (s.footprint(last.label, way)/2+0.5)/length
+	for range 6 { // moving one end moves the other's label a little
+		sc.before = min(0.45, sc.before+max(0, firstReach-sc.at(first.value)))
+		sc.after = min(0.45, sc.after+max(0, lastReach-(1-sc.at(last.value))))
 	}
-	first, last := sc.ticks[0], sc.ticks[len(sc.ticks)-1]
-	reach := func(t tick) float64 { return (s.footprint(t.label, way)/2 + 0.5) / length }
-	sc.before = min(0.45, sc.before+max(0, reach(first)-sc.at(first.value)))
-	sc.after = min(0.45, sc.after+max(0, reach(last)-(1-sc.at(last.value))))
+	return sc
 }
 
-// chooseTicks gives sc the finest round ticks that are not crowded, and returns what their labels
-// leave out, if anything.
-func (s *sheet) chooseTicks(sc *scale, a Axis, length float64, way direction) (offset string) {
-	pitch := min(max(length/9, 22), 42) // the least distance between ticks
+// withRoundTicks returns sc with its best round ticks, and their note.
+func (s *sheet) withRoundTicks(sc scale, a Axis, length float64, way direction) (best scale, note string) {
+	pitch := min(max(length/9, 22), 42) // the least comfortable distance between ticks
 	if way != across {
 		pitch = min(max(length/8, 14), 22)
 	}
@@ -160,36 +97,56 @@ func (s *sheet) chooseTicks(sc *scale, a Axis, length float64, way direction) (o
 	if a.Dates && finiteDates(reach) {
 		ladder = dateTicks(reach)
 	}
+	best, bestGrade := sc, unusable
 	for rung := range ladder {
-		if !fits(pitch/2, rung.step/reach.span()*length) {
+		if !fits(pitch/3, rung.step/reach.span()*length) {
 			continue
 		}
-		ticks, dropped := rung.ticks()
-		if len(ticks) == 0 || len(ticks) == 1 && len(sc.ticks) > 1 {
+		all, allNote := rung.ticks()
+		if len(all) == 0 {
 			break
 		}
-		widest := s.widest(ticks, way)
-		gap := rung.step / sc.span() * (length - max(widest, 2*sc.before*length))
-		sc.ticks, offset = ticks, dropped
-		if len(ticks) == 1 || fits(max(pitch, widest+min(9, length/16)), gap) {
-			return offset
+		for _, ticks := range [][]tick{all, {all[0], all[len(all)-1]}, all[len(all)/2:][:1]} {
+			candidate := s.withTicks(sc, ticks, length, way)
+			grade := s.grade(&candidate, length, pitch, way)
+			if grade == roomy {
+				return candidate, allNote
+			}
+			if grade >= bestGrade && grade > unusable { // of equals, the coarser is rounder
+				best, note, bestGrade = candidate, allNote, grade
+			}
+			if grade > unusable {
+				break
+			}
 		}
 	}
-	// No round step gives two labels and room to spare, so keep the outer ones if they fit at all.
-	if n := len(sc.ticks); n > 1 {
-		widest := s.widest(sc.ticks, way)
-		gap := func(t tick) float64 {
-			return (t.value - sc.ticks[0].value) / sc.span() * (length - max(widest, 2*sc.before*length))
-		}
-		switch {
-		case fits(widest+3, gap(sc.ticks[1])):
-		case fits(widest+3, gap(sc.ticks[n-1])):
-			sc.ticks = []tick{sc.ticks[0], sc.ticks[n-1]}
-		default:
-			sc.ticks = sc.ticks[n/2:][:1]
-		}
+	return best, note
+}
+
+// The grades of a set of ticks.
+const (
+	unusable = iota // labels touch
+	single
+	pair
+	tight
+	roomy
+)
+
+func (s *sheet) grade(sc *scale, length, pitch float64, way direction) int {
+	step, gap := length, length // the least between ticks, and between labels
+	for i, t := range sc.ticks[1:] {
+		distance := (sc.at(t.value) - sc.at(sc.ticks[i].value)) * length
+		step, gap = min(step, distance), min(gap, distance-(s.footprint(t.label, way)+s.footprint(sc.ticks[i].label, way))/2)
 	}
-	return offset
+	switch {
+	case !fits(3.5, gap):
+		return unusable
+	case len(sc.ticks) < 3:
+		return len(sc.ticks)
+	case fits(pitch, step) && fits(min(8, length/20), gap):
+		return roomy
+	}
+	return tight
 }
 
 func (s *sheet) widest(ticks []tick, way direction) (widest float64) {
@@ -199,24 +156,21 @@ func (s *sheet) widest(ticks []tick, way direction) (widest float64) {
 	return widest
 }
 
-// namedTicks names as many of the whole numbers as there is room for, at pitch points apart.
-func (s *sheet) namedTicks(names []string, pitch float64, way direction) []tick {
-	const legible, side = 36, 90 // the least width for a shortened name, and the most beside an axis
-	need := 2 * leading * tickSize
-	if way == across {
-		need = 0
-		for _, name := range names {
-			need = max(need, min(s.width(oneLine(name), tickSize), legible))
+// withNames returns sc with names at as many of the whole numbers as there is room for.
+func (s *sheet) withNames(sc scale, names []string, length float64, way direction) scale {
+	const legible, most = 36, 90 // the widths between which a name is shortened
+	pitch := length * (1 - sc.before - sc.after) / sc.span()
+	for every := int(min(max(1, floor(tickSize/pitch)), float64(len(names)))); ; every += 1 + every/8 {
+		room := min(most, length*0.6)
+		if way == across {
+			room = min(max(legible, float64(every)*pitch-4), most, length*0.8)
+		}
+		var ticks []tick
+		for i := 0; i < len(names); i += every {
+			ticks = append(ticks, tick{float64(i), s.wrap(names[i], tickSize, room)})
+		}
+		if named := s.withTicks(sc, ticks, length, way); s.grade(&named, length, 0, way) > unusable {
+			return named
 		}
 	}
-	every := max(1, int(ceil((need+4)/pitch)))
-	room := float64(side)
-	if way == across {
-		room = max(need, min(float64(every)*pitch-4, fullWidth/4))
-	}
-	var ticks []tick
-	for i := 0; i < len(names); i += every {
-		ticks = append(ticks, tick{float64(i), s.wrap(names[i], tickSize, room)})
-	}
-	return ticks
 }

@@ -114,7 +114,8 @@ func (s *sheet) wrap(txt string, size, room float64) string {
 		return txt
 	}
 	at := cuts(txt)
-	limit := at[sort.Search(len(at)-1, func(k int) bool { return !fits(s.width(txt[:at[k+1]], size), room) })]
+	first := min(room, 0.6*s.width(txt, size)) // so that the second is no stub
+	limit := at[sort.Search(len(at)-1, func(k int) bool { return !fits(s.width(txt[:at[k+1]], size), first) })]
 	cut := 0
 	for rest, state := txt, -1; len(txt)-len(rest) <= limit+1 && rest != ""; {
 		if end := len(strings.TrimRight(txt[:len(txt)-len(rest)], " ")); end <= limit {

@@ -9,11 +9,11 @@ import (
 	"time"
 )
 
-// rung is one choice of round ticks. The offset, such as "− 1,700,000,000", is what was taken
-// from every label to keep it short.
+// rung is one choice of round ticks. The note, such as "− 1,700,000,000" or "(×10⁻⁹)", says what was
+// taken out of every label to keep it short.
 type rung struct {
 	step  float64
-	ticks func() (ticks []tick, offset string)
+	ticks func() (ticks []tick, note string)
 }
 
 // step is a round distance: 1, 2 or 5 times a power of ten.
@@ -59,46 +59,43 @@ func numberTicks(e extent, whole bool) iter.Seq[rung] {
 	}
 }
 
-func (s step) ticks(e extent) (ticks []tick, offset string) {
-	const maxDigits = 1e7 // labels count units of 10^exponent up to this
+func (s step) ticks(e extent) (ticks []tick, note string) {
 	first, last := int64(ceil(e.lo/s.times(1))), int64(floor(e.hi/s.times(1)))
-	var base int64
-	if units := first * s.digit; units >= maxDigits || units <= -maxDigits {
-		base = (units + units/max(units, -units)*500) / 1000 * 1000
-		offset = "− " + notationFor(base, s.exponent, true)(base)
-		offset = strings.Replace(offset, "− −", "+ ", 1)
+	var base int64 // like the labels, in units of 10^exponent
+	if units := first * s.digit; digits(units) > 5 {
+		base = int64(math.Round(float64(units)/1000)) * 1000
+		note = offsetNote(base, s.exponent)
 	}
-	largest := max(last*s.digit-base, base-first*s.digit)
-	format := notationFor(largest, s.exponent, false)
+	exponent := s.exponent
+	magnitude := exponent + digits(max(last*s.digit-base, base-first*s.digit))
+	if magnitude > 6 || magnitude < -2 {
+		power := 3 * int(floor(float64(magnitude-1)/3))
+		exponent, magnitude = exponent-power, magnitude-power
+		note = strings.TrimSpace(note + " (×10" + superscript(power) + ")")
+	}
 	for k := first; k <= last; k++ {
-		ticks = append(ticks, tick{s.times(k), format(k*s.digit - base)})
+		ticks = append(ticks, tick{s.times(k), decimal(k*s.digit-base, exponent, magnitude > 4)})
 	}
-	return ticks, offset
+	return ticks, note
 }
 
-// notationFor returns the way to print units × 10^exponent that suits the largest of them: in
-// full unless a power of ten is clearly shorter. A lone number keeps no trailing zeros.
-func notationFor(largest int64, exponent int, lone bool) func(units int64) string {
-	magnitude := len(strconv.FormatInt(max(largest, -largest), 10)) + exponent
-	full := func(units int64) string {
-		label := decimal(units, exponent, magnitude > 4)
-		if lone {
-			return trimZeros(label)
-		}
-		return label
+// offsetNote says that units × 10^exponent, which is not zero, was subtracted.
+func offsetNote(units int64, exponent int) string {
+	sign := "− "
+	if units < 0 {
+		sign, units = "+ ", -units
 	}
-	power := func(units int64) string {
-		if units == 0 {
-			return "0"
-		}
-		digits := len(strconv.FormatInt(max(units, -units), 10))
-		return trimZeros(decimal(units, 1-digits, false)) + "×10" + superscript(exponent+digits-1)
+	for units%10 == 0 {
+		units, exponent = units/10, exponent+1
 	}
-	if exponent > 5 || magnitude < -3 || magnitude > 12 || !lone && magnitude > 7 && exponent > 3 {
-		return power
+	magnitude := exponent + digits(units)
+	if magnitude > 10 || magnitude < -3 {
+		return sign + decimal(units, 1-digits(units), false) + "×10" + superscript(magnitude-1)
 	}
-	return full
+	return sign + decimal(units, exponent, magnitude > 4)
 }
+
+func digits(n int64) int { return len(strconv.FormatInt(max(n, -n), 10)) }
 
 // decimal prints units × 10^exponent exactly.
 func decimal(units int64, exponent int, grouped bool) string {
@@ -108,24 +105,17 @@ func decimal(units int64, exponent int, grouped bool) string {
 	if units < 0 {
 		return "−" + decimal(-units, exponent, grouped)
 	}
-	digits := strconv.FormatInt(units, 10) + strings.Repeat("0", max(exponent, 0))
-	point := len(digits)
+	label := strconv.FormatInt(units, 10) + strings.Repeat("0", max(exponent, 0))
+	point := len(label)
 	if exponent < 0 {
-		digits = strings.Repeat("0", max(0, 1-exponent-len(digits))) + digits
-		point = len(digits) + exponent
-		digits = digits[:point] + "." + digits[point:]
+		label = strings.Repeat("0", max(0, 1-exponent-len(label))) + label
+		point = len(label) + exponent
+		label = label[:point] + "." + label[point:]
 	}
 	for i := point - 3; grouped && i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
+		label = label[:i] + "," + label[i:]
 	}
-	return digits
-}
-
-func trimZeros(number string) string {
-	if !strings.Contains(number, ".") {
-		return number
-	}
-	return strings.TrimSuffix(strings.TrimRight(number, "0"), ".")
+	return label
 }
 
 func superscript(n int) string {
@@ -152,7 +142,7 @@ var calendar = []struct {
 	{1, []int64{1, 2, 5, 10, 15, 30}, time.TimeOnly},
 	{minute, []int64{1, 2, 5, 10, 15, 30}, "15:04"},
 	{hour, []int64{1, 2, 3, 6, 12}, "01-02 15:04"},
-	{day, []int64{1, 2, 3, 7, 14}, time.DateOnly},
+	{day, []int64{1, 2, 3, 5, 7, 10, 14}, time.DateOnly},
 	{month, []int64{1, 2, 3, 6}, "2006-01"},
 	{year, []int64{1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000}, "2006"},
 }

@@ -2,7 +2,7 @@ package figure
 
 import (
 	"errors"
-	"fmt"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 )
@@ -10,9 +10,6 @@ import (
 var errLengths = errors.New("figure: the coordinates of a series differ in number")
 
 func (f XY) check() error {
-	if n := len(f.Points) + len(f.Lines) + len(f.Bands) + len(f.Horizontal) + len(f.Vertical); n > MaxSeries {
-		return fmt.Errorf("figure: %d series in a panel; the limit is %d", n, MaxSeries)
-	}
 	for _, p := range f.Points {
 		if len(p.X) != len(p.Y) || p.Group != nil && len(p.Group) != len(p.Y) {
 			return errLengths
@@ -80,11 +77,14 @@ func survey(f XY, panels int) chart {
 func (c chart) draw(p panel) {
 	p.grid(p.x.ticks, p.y.ticks)
 	c.bars.draw(p, func(count int) float64 { return p.up(float64(count)) })
-	vertices := max(8, figureVertices/c.panels/max(1, len(c.Lines)+2*len(c.Bands)))
+	vertices := max(4, figureVertices/c.panels/max(1, len(c.Lines)+2*len(c.Bands)))
 	// Bands lie under dots, but over bins, which would hide them.
 	dense := c.points > min(maxDots, figureDots/c.panels)
 	for _, points := range c.Points {
 		if dense {
+			if len(c.Bands) > 0 || slices.ContainsFunc(c.Lines, func(l Line) bool { return l.Color == points.Color }) {
+				points.Color = Grey // so that what lies over the bins shows
+			}
 			p.bin(points, c.panels*len(c.Points))
 		}
 	}
@@ -99,7 +99,10 @@ func (c chart) draw(p panel) {
 	}
 	p.rules(referencePen, c.Vertical, c.Horizontal)
 	for _, l := range c.Lines {
-		marks = append(marks, p.line(l, vertices)...)
+		runs := p.line(l, vertices, dense)
+		if len(c.Labels) > 0 {
+			marks = append(marks, along(runs)...)
+		}
 	}
 	p.labels(c.Labels, marks)
 }

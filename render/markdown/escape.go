@@ -36,6 +36,9 @@ func (l *line) escape(s string, at place) {
 		if c == '_' {
 			l.underscores--
 		}
+		if c == '\n' && strings.HasSuffix(l.String(), `\`) {
+			l.WriteByte(' ') // some parsers miss a break that follows an escaped backslash
+		}
 		if c == '\n' || isASCIIPunct(rune(c)) && l.isMarkup(c, s[i+1:], at) {
 			l.WriteByte('\\')
 		}

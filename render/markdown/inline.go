@@ -23,7 +23,7 @@ func inline(text doc.Text, at place) string {
 			l.math(s.Text, firstRune(spans, i+1))
 			continue
 		}
-		opener, closer := marks(s.Style)
+		opener, closer := marks[s.Style&emphasis], marks[s.Style&emphasis]
 		context := at
 		if s.URL != "" {
 			opener, closer, context = "["+opener, closer+"]("+destination(s.URL)+")", inLabel
@@ -39,18 +39,8 @@ func inline(text doc.Text, at place) string {
 	return l.String()
 }
 
-func marks(style doc.Style) (opener, closer string) {
-	if style&doc.Bold != 0 {
-		opener = "**"
-	}
-	if style&doc.Italic != 0 {
-		opener += "*"
-	}
-	if style&doc.Strike != 0 {
-		return "~~" + opener, opener + "~~"
-	}
-	return opener, opener
-}
+// marks holds what goes on each side of text in a style.
+var marks = [emphasis + 1]string{doc.Bold: "**", doc.Italic: "*", doc.Bold | doc.Italic: "***", doc.Strike: "~~"}
 
 func (l *line) code(s string) {
 	if l.place == inCell {
@@ -86,9 +76,15 @@ func tidy(text doc.Text, at place) doc.Text {
 	lineStart := true
 	for _, s := range text {
 		literal := s.Style&(doc.Mono|doc.Math) != 0
-		if s.Style&doc.Math != 0 {
-			// GitHub shows no maths in a link, nor at the end of emphasis.
+		switch {
+		case s.Style&doc.Math != 0: // GitHub shows no maths in a link, nor at the end of emphasis
 			s = doc.Span{Text: oneLine(s.Text), Style: doc.Math}
+		case s.URL != "" && strings.Contains(s.Text, "]"): // even in code, it could start a link's definition
+			s.Style, literal = 0, false
+		case s.Style&doc.Mono != 0:
+			s.Style &^= doc.Strike
+		case s.Style&doc.Strike != 0: // tildes beside stars or other tildes are not read as marks
+			s.Style = doc.Strike
 		}
 		s.Text = strings.Map(func(r rune) rune {
 			switch {
@@ -141,23 +137,33 @@ func settle(spans doc.Text) doc.Text {
 		}
 		freeBefore := s.URL != "" || isGap(lastRune(spans, i-1))
 		freeAfter := s.URL != "" || isGap(firstRune(spans, i+1))
-		if s.Style&doc.Mono != 0 {
-			if !freeBefore || !freeAfter {
+		if s.Style&doc.Mono != 0 { // it cannot be trimmed, so its emphasis is all or nothing
+			if !freeBefore || !freeAfter || styleAt(spans, i-1)|styleAt(spans, i+1) != 0 {
 				s.Style = doc.Mono
 			}
 			out = extend(out, s)
 			continue
 		}
-		if s.Style&doc.Strike != 0 && (!freeBefore || !freeAfter) {
-			s.Style = doc.Strike // the stars inside it would be such punctuation
+		if s.Style == doc.Bold|doc.Italic && styleAt(spans, i-1)|styleAt(spans, i+1) == s.Style {
+			s.Style = doc.Bold // CommonMark cannot pair a run of four stars with one of five
 		}
-		rest := strings.TrimLeftFunc(s.Text, barred(freeBefore))
-		core := strings.TrimRightFunc(rest, barred(freeAfter))
+		if s.Style == doc.Strike && (strings.Contains(s.Text, "~") || lastRune(spans, i-1) == '~') {
+			s.Style = 0 // some parsers see no mark after a tilde, even an escaped one
+		}
+		rest := strings.TrimLeftFunc(s.Text, barred(freeBefore || strings.IndexFunc(s.Text, unicode.IsSpace) == 0))
+		core := strings.TrimRightFunc(rest, barred(freeAfter || strings.TrimRightFunc(rest, unicode.IsSpace) != rest))
 		out = extend(out, doc.Span{Text: s.Text[:len(s.Text)-len(rest)], URL: s.URL})
 		out = extend(out, doc.Span{Text: core, Style: s.Style, URL: s.URL})
 		out = extend(out, doc.Span{Text: rest[len(core):], URL: s.URL})
 	}
 	return out
+}
+
+func styleAt(spans doc.Text, i int) doc.Style {
+	if i < 0 || i == len(spans) {
+		return 0
+	}
+	return spans[i].Style
 }
 
 // barred returns the test for what cannot end emphasis, given whether a gap lies outside it.

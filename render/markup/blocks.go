@@ -13,6 +13,7 @@ import (
 // compiler turns goldmark's tree into a Template.
 type compiler struct {
 	src      string
+	bytes    []byte // src again, for goldmark
 	template Template
 	errs     []error
 }
@@ -26,7 +27,7 @@ func (c *compiler) fail(err error) {
 // tooDeep reports, and records as a fault, that n lies past MaxDepth.
 func (c *compiler) tooDeep(n ast.Node, depth int) bool {
 	if depth > MaxDepth {
-		c.fail(diag.At(min(max(n.Pos(), 0), len(c.src)), "the text is nested more than %d levels deep", MaxDepth))
+		c.fail(nestingError(min(max(n.Pos(), 0), len(c.src))))
 	}
 	return depth > MaxDepth
 }
@@ -57,7 +58,7 @@ func (c *compiler) blocks(parent ast.Node, depth int) []block {
 		case *ast.CodeBlock:
 			body = append(body, c.code(n, ""))
 		case *ast.FencedCodeBlock:
-			body = append(body, c.code(n, string(n.Language([]byte(c.src)))))
+			body = append(body, c.code(n, string(n.Language(c.bytes))))
 		case *equation:
 			if !n.closed {
 				c.fail(diag.At(n.start, "this $$ is never closed").WithHint(`end the equation with $$, or write \$ for a dollar sign`))
@@ -73,7 +74,7 @@ func (c *compiler) code(n ast.Node, lang string) block {
 	if lang == "math" && n.Lines().Len() > 0 {
 		return c.equation(n)
 	}
-	code := strings.ReplaceAll(string(n.Lines().Value([]byte(c.src))), "\r\n", "\n")
+	code := strings.ReplaceAll(string(n.Lines().Value(c.bytes)), "\r\n", "\n")
 	return fixed(doc.Code{Lang: lang, Text: strings.TrimSuffix(code, "\n")})
 }
 

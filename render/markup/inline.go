@@ -148,8 +148,7 @@ func (f *flow) literal(n *literal, marks piece) {
 }
 
 func (f *flow) autoLink(n *ast.AutoLink, marks piece) {
-	src := []byte(f.src)
-	label, target := string(n.Label(src)), string(n.URL(src))
+	label, target := string(n.Label(f.bytes)), string(n.URL(f.bytes))
 	if n.AutoLinkType == ast.AutoLinkEmail {
 		target = "mailto:" + target
 	}

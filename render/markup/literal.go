@@ -85,7 +85,7 @@ func isPrice(before rune, inside, after string) bool {
 	amount := unicode.IsDigit(first) || opensPlaceholder(inside)
 	return unicode.IsSpace(first) || unicode.IsSpace(last) || unicode.IsDigit(next) ||
 		unicode.IsDigit(before) && first != '^' && first != '_' && first != '\\' ||
-		amount && opensPlaceholder(after) || before == '(' && first == ')'
+		amount && opensPlaceholder(after) || first == ')' || last == '('
 }
 
 // nextDollar returns the index of the first dollar sign from s[i] on that is not escaped or in a

@@ -7,15 +7,7 @@ import (
 
 	"github.com/yuin/goldmark/text"
 
-	"github.com/reportgen/reportgen/internal/diag"
 	"github.com/reportgen/reportgen/render/doc"
-)
-
-// The limits of one text.
-const (
-	MaxSize   = 100_000 // bytes
-	MaxDepth  = 24      // of lists, quotes and emphasis inside each other
-	maxErrors = 20
 )
 
 // Template is parsed Markdown that waits for its values and pictures. It is immutable.
@@ -42,11 +34,10 @@ type Value struct{ Text, TeX string }
 
 // Parse reads src. Its error joins a *diag.Inline for each fault.
 func Parse(src string) (*Template, error) {
-	if len(src) > MaxSize {
-		return nil, diag.At(0, "the text has %d bytes; the limit is %d", len(src), MaxSize).
-			WithHint("split it into several text stages")
+	if err := checkLimits(src); err != nil {
+		return nil, err
 	}
-	c := compiler{src: src}
+	c := compiler{src: src, bytes: []byte(src)}
 	root := markdownParser().Parse(text.NewReader(hidePipes(src)))
 	c.template.body = c.blocks(root, 0)
 	if len(c.errs) > 0 {

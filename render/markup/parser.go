@@ -2,6 +2,7 @@ package markup
 
 import (
 	"bytes"
+	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
@@ -57,8 +58,10 @@ func (markParser) Parse(_ ast.Node, block text.Reader, pc parser.Context) ast.No
 	}
 	if after, size := utf8.DecodeRune(line[d.Length:]); d.Char != '_' {
 		wide := isWide(before) || isWide(after)
-		d.CanOpen = d.CanOpen || size > 0 && !unicode.IsSpace(after) && (wide || after == '{') && !unicode.In(after, unicode.Pe) && !isStop(after)
-		d.CanClose = d.CanClose || !unicode.IsSpace(before) && (wide || before == '}') && !unicode.In(before, unicode.Ps)
+		opens := size > 0 && !unicode.In(after, unicode.White_Space, unicode.Pe) && !strings.ContainsRune("。、，．", after)
+		closes := !unicode.In(before, unicode.White_Space, unicode.Ps)
+		d.CanOpen = d.CanOpen || opens && (wide || after == '{')
+		d.CanClose = d.CanClose || closes && (wide || before == '}')
 	}
 	pc.PushDelimiter(d)
 	return d
@@ -83,8 +86,6 @@ func isWide(r rune) bool {
 	return (kind == width.EastAsianWide || kind == width.EastAsianFullwidth || kind == width.EastAsianHalfwidth) &&
 		!unicode.Is(unicode.Hangul, r)
 }
-
-func isStop(r rune) bool { return r == '。' || r == '、' || r == '，' || r == '．' }
 
 // needsSpace reports whether a line end between two texts stands for a space.
 func needsSpace(before, after string) bool {
