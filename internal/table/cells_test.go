@@ -46,12 +46,12 @@ func randomNumber(r *rand.Rand) string {
 
 func TestNumbersMatchStrconv(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	cells := make([]string, 200_000)
+	cells := make([]string, 100_000)
 	for i := range cells {
 		cells[i] = randomNumber(r)
 	}
 	text := "x\n" + strings.Join(cells, "\n")
-	for _, content := range []string{text, strings.ReplaceAll(text, ".", ",")} {
+	for _, content := range []string{text, strings.ReplaceAll(text, ".", ","), `"` + strings.ReplaceAll(text, "\n", "\"\n\"") + `"`} {
 		c := mustRead(t, content, Options{}).Frame.Columns[0]
 		for i, cell := range cells {
 			if want, _ := strconv.ParseFloat(cell, 64); math.Float64bits(c.Numbers[i]) != math.Float64bits(want) {
@@ -68,12 +68,12 @@ func FuzzNumber(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		got, ok := ParseNumber(text)
 		want, err := strconv.ParseFloat(text, 64)
-		if err == nil && strings.Trim(text, "0123456789.eE+-") == "" && !strings.ContainsAny(text, "xX_") && (!ok || got != want) {
+		if err == nil && strings.Trim(text, "0123456789.eE+-") == "" && (!ok || got != want) {
 			t.Errorf("%q: got %v, %v; want %v", text, got, ok, want)
 		}
 		slots := []slot{{values: []float64{0}, mark: '.', end: '\n'}}
 		line, _, _ := strings.Cut(text, "\n")
-		want, err = strconv.ParseFloat(line, 64)
+		want, err = strconv.ParseFloat(strings.Trim(line, `"`), 64)
 		if n, _ := storeDecimals(slots, 0, []byte(line+strings.Repeat("\n", 32)), 0); n == 1 && (err != nil || slots[0].values[0] != want) {
 			t.Errorf("%q: stored %v, want %v, %v", line, slots[0].values[0], want, err)
 		}

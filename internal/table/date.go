@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,6 +29,14 @@ func ParseDate(text, order string) (days float64, ok bool) {
 		}
 	}
 	return days, ok
+}
+
+// isDate reports whether a cell is a date in any order.
+func isDate(cell []byte) bool {
+	return slices.ContainsFunc(dateOrders, func(order string) bool {
+		_, ok := readDate(cell, order)
+		return ok
+	})
 }
 
 // readDate reads a date with an optional time. order says how to read 01/02/2024; with "", only

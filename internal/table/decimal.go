@@ -112,3 +112,45 @@ func leadingInt(text []byte, at int) (value, end int) {
 	}
 	return value, end
 }
+
+// storeDecimals stores the plain numbers that come next, and returns how many and where they end.
+// Most of a large file's time is spent here, so the commonest shape, up to seven digits on each
+// side of the mark, is read in line and without a branch on its sign.
+func storeDecimals(slots []slot, row int, text []byte, at int) (n, next int) {
+	for j := range slots {
+		s := &slots[j]
+		if s.mark == 0 {
+			return j, at
+		}
+		if rest := text[at:]; len(rest) >= 32 {
+			w := (*[32]byte)(rest)
+			sign := uint(asInt(w[0] == '-'))
+			i, mantissa := sign+1, uint64(w[sign]-'0')
+			if mantissa < 10 {
+				for ; isDigit(w[i&15]) && mantissa > 0 && i < 8; i++ {
+					mantissa = mantissa*10 + uint64(w[i]-'0')
+				}
+				value := float64(int64(mantissa))
+				if w[i&15] == s.mark {
+					digits, places := leadingDigits(binary.LittleEndian.Uint64(w[i&15+1:]))
+					scale := int64(powersOfTen[places&15])
+					value, i = float64(int64(mantissa)*scale+int64(digits))/float64(scale), i+1+uint(places)
+				}
+				if w[i&31] == s.end && i < 17 {
+					s.values[row], at = value*signs[sign&1], at+int(i)+1
+					continue
+				}
+			}
+		}
+		quotes := asInt(text[at] == '"')
+		value, length := scanDecimal(text[at+quotes:], s.mark)
+		end := at + length + 2*quotes
+		if length == 0 || quotes > 0 && text[end-1] != '"' || text[end] != s.end {
+			return j, at
+		}
+		s.values[row], at = value, end+1
+	}
+	return len(slots), at
+}
+
+var signs = [2]float64{1, -1}

@@ -125,7 +125,7 @@ func (d dialect) lastRowEnd(text []byte) int {
 	if bytes.IndexByte(text[:end], '"') < 0 {
 		return end
 	}
-	// found[0] is the last line end since which an even number of runs have toggled; found[1], odd.
+	// found[p] is the last line end that has an even (p = 0) or odd number of such runs after it.
 	var found [2]int
 	parity := 0
 	for i := end - 1; i >= 0; i-- {

@@ -5,119 +5,6 @@ import (
 	"slices"
 )
 
-// survey is what the last of a file's first rows say of its columns.
-type survey struct {
-	width  int    // the commonest number of cells
-	valued []bool // the columns that hold numbers or dates
-	used   []bool // the columns that hold anything
-	first  int    // the first of those
-	sheet  bool
-}
-
-func newSurvey(records []record, sheetWidth int) survey {
-	s := survey{width: sheetWidth, sheet: sheetWidth > 0}
-	body := slices.DeleteFunc(slices.Clone(records), isComment)
-	if !s.sheet {
-		s.width = commonWidth(body)
-	}
-	for s.width > 1 && len(body) > 2 && filled(body[len(body)-1].cells) == 1 && !body[len(body)-1].hasValue() &&
-		slices.ContainsFunc(body[1:], func(r record) bool { return filled(r.cells) > 1 }) {
-		body = body[:len(body)-1] // a note
-	}
-	body = body[max(len(body)/2, len(body)-sampleRows):]
-	body = body[max(slices.IndexFunc(body, record.hasValue), 0):]
-	s.valued, s.used = make([]bool, s.width), make([]bool, s.width)
-	for j := range s.width {
-		var values, words int
-		for _, r := range body {
-			switch cell := r.cell(j); {
-			case isValue(cell):
-				values++
-			case !isGap(cell):
-				words++
-			}
-			s.used[j] = s.used[j] || len(r.cell(j)) > 0
-		}
-		s.valued[j] = values > 0 && values >= words
-	}
-	s.first = max(slices.Index(s.used, true), 0)
-	return s
-}
-
-// tally counts a row's values and words in the columns that hold values. Rows are aligned on the
-// right if they are one cell short, as R writes a header above row names.
-func (s survey) tally(r record) (values, words int) {
-	shift := 0
-	if s.isShort(r) {
-		shift = 1
-	}
-	for j, cell := range r.cells {
-		if j+shift < s.width && s.valued[j+shift] {
-			if isValue(cell) {
-				values++
-			} else if !isGap(cell) {
-				words++
-			}
-		}
-	}
-	return values, words
-}
-
-func (s survey) isShort(r record) bool {
-	return !s.sheet && len(r.cells) == s.width-1 && s.used[s.width-1]
-}
-
-// isData reports whether a row has values where the table has them.
-func (s survey) isData(r record) bool {
-	values, words := s.tally(r)
-	return values > 0 && values >= words && !isComment(r)
-}
-
-// rank orders the rows that could hold the names: more is better, in order of importance.
-func (s survey) rank(r record) []int {
-	_, words := s.tally(r)
-	fits := len(r.cells) <= s.width || filled(r.cells[s.width:]) == 0
-	named, distinct := 0, map[string]bool{}
-	for j, cell := range r.cells {
-		if len(cell) > 0 || j == s.first { // row names have none
-			named, distinct[string(cell)] = named+1, true
-		}
-	}
-	if s.isShort(r) && s.width > 2 {
-		named, distinct[""] = named+1, true
-	}
-	if named >= s.width && slices.Index(s.valued, true) == 0 && (s.isShort(r) || len(r.cells[0]) == 0) && !repeats(r.cells) {
-		words++
-	}
-	return []int{asInt(fits), words, named, asInt(!isComment(r)), len(distinct)}
-}
-
-func repeats(cells [][]byte) bool {
-	return len(slices.CompactFunc(slices.Clone(cells), bytes.Equal)) < len(cells)
-}
-
-func asInt(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
-
-// namesRow returns the row that best names the columns; of equals, the first after the last blank line.
-func (s survey) namesRow(rows []record) int {
-	best, bestRank, afterBlank := 0, s.rank(rows[0]), false
-	for i := 1; i < len(rows); i++ {
-		afterBlank = afterBlank || !adjoins(rows[i-1], rows[i])
-		rank := s.rank(rows[i])
-		if order := slices.Compare(rank, bestRank); order > 0 || order == 0 && afterBlank && rank[1] > 0 {
-			best, bestRank, afterBlank = i, rank, false
-		}
-	}
-	return best
-}
-
-func adjoins(above, below record) bool { return above.lines.Last+1 == below.lines.First }
-
 // preamble returns how many of the first rows are titles or "key, value" lines.
 func (s survey) preamble(records []record) int {
 	n := slices.IndexFunc(records, func(r record) bool {
@@ -157,11 +44,12 @@ func (s survey) findHeader(records []record) (names, data int) {
 		names = s.namesRow(rows[:first])
 	}
 	underTitle := first == 0 || s.width > 2 && filled(rows[names].cells) == 1
-	if _, words := s.tally(rows[first]); underTitle && words > 0 ||
-		(first == 0 || !s.spans(rows[names]) || isComment(rows[names])) && s.isLabels(rows[first:]) {
-		return start + first, start + first + 1
+	partial := first == 0 || !s.spans(rows[names])
+	_, words := s.tally(rows[first])
+	if underTitle && words > 0 || (partial || isComment(rows[names])) && s.isLabels(rows[first:]) {
+		return start + first, start + first + 1 // some of the names are numbers
 	}
-	if first == 0 || s.width > 1 && len(rows[names].cells) == 1 && !s.isShort(rows[names]) && !s.spans(rows[names]) {
+	if first == 0 || partial && len(rows[names].cells) == 1 && !s.isShort(rows[names]) {
 		return -1, -1
 	}
 	for data = names + 1; data < first && s.continuesHeader(rows[names], rows[data]); {
@@ -239,42 +127,4 @@ func (s survey) continuesHeader(names, r record) bool {
 		}
 	}
 	return words > 1 || !s.spans(names) || repeats(names.cells)
-}
-
-// unitWords are units too, but beside a number they would as likely be part of a code.
-const unitWords = " s h d yr yrs year years month months day days hours t l K C F A V W J N Pa kPa MPa Hz mol deg degC in mph " +
-	"count n No. pcs units percent dollars 年 月 日 時間 分 秒 回 度 倍 枚 台 戸 世帯 "
-
-// isUnits reports whether a row gives units: all of its cells, or some where all over values are words.
-// Dashes alone say that there are none.
-func (s survey) isUnits(r record) bool {
-	if s.width > 1 && !slices.ContainsFunc(r.cells, func(cell []byte) bool { return !isDashes(cell) }) {
-		return true
-	}
-	known, others := 0, 0
-	for j, cell := range r.cells {
-		bare := unbracket(cell)
-		switch {
-		case isGap(bare):
-		case len(bare) < len(cell), isListed(units, bare), isListed(unitWords, bare), !isValue(bare) && bytes.ContainsAny(bare, "/²³°µμ"):
-			known += asInt(j < s.width && s.valued[j])
-		default:
-			others++
-		}
-	}
-	values, words := s.tally(r)
-	return values == 0 && known > 0 && (others == 0 || words > 1 && known >= others)
-}
-
-func isDashes(cell []byte) bool { return len(bytes.Trim(cell, "-:=")) == 0 }
-
-func unbracket(cell []byte) []byte {
-	for _, pair := range [][2]string{{"(", ")"}, {"[", "]"}, {"（", "）"}, {"【", "】"}} {
-		if inner, ok := bytes.CutPrefix(cell, []byte(pair[0])); ok {
-			if inner, ok = bytes.CutSuffix(inner, []byte(pair[1])); ok {
-				return trim(inner)
-			}
-		}
-	}
-	return cell
 }

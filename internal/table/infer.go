@@ -26,6 +26,9 @@ func (r *rules) infer(cells []spelling, declared frame.Type) verdict {
 			unit = unitOf(cell.text)
 		}
 	}
+	if declared == "" && len(cells) > 0 && !slices.ContainsFunc(cells, func(c spelling) bool { return mayBeValue(c.text) }) {
+		return verdict{}
+	}
 	var best verdict
 	var bestFit fit
 	readings := r.readings(declared, unit)
@@ -34,18 +37,27 @@ func (r *rules) infer(cells []spelling, declared frame.Type) verdict {
 		switch f := measure(candidate, cells, total); {
 		case best.reading == nil || f.rows > bestFit.rows:
 			best, bestFit = verdict{reading: candidate}, f
-		case f.rows == total && best.rival == nil && slices.ContainsFunc(cells, func(c spelling) bool { return differ(best.reading, candidate, c.text) }):
-			best.rival = candidate
+		case f.rows == total && best.rival == nil:
+			if slices.ContainsFunc(cells, func(c spelling) bool { return differ(best.reading, candidate, c.text) }) {
+				best.rival = candidate
+			}
 		}
 		if bestFit.rows == total && best.reading.final {
 			break
 		}
 	}
 	isCode := bestFit.padded && !bestFit.fractions
-	if declared == "" && (isCode || !mostlyValues(bestFit.rows, total-bestFit.rows) && !manyValues(bestFit.spellings, len(cells)-bestFit.spellings)) {
+	isValues := mostlyValues(bestFit.rows, total-bestFit.rows) || manyValues(bestFit.spellings, len(cells)-bestFit.spellings)
+	if declared == "" && (isCode || !isValues) {
 		return verdict{}
 	}
 	return best
+}
+
+// mayBeValue is a quick test that rules out most words and identifiers.
+func mayBeValue(cell []byte) bool {
+	s := dateScanner{text: cell}
+	return cell[0]|0x20-'a' >= 26 || s.monthName() > 0
 }
 
 // mostlyValues reports whether a column with so many values and other cells is a column of values.

@@ -81,7 +81,7 @@ func (s survey) headerRows(head chunk, records []record, o Options) (top, names,
 	if names, data = s.findHeader(records); names < 0 {
 		first := records[max(slices.IndexFunc(records, s.isData), 0)]
 		return 0, 0, 0, head.pos(first.start).Errorf("the table starts with data, not with column names").WithHint(
-			"set data.header to %d if these are names, or to none to call the columns V1, V2, ...", first.lines.First)
+			"set data.header to %d if these are names, or to 0 to call the columns V1, V2, ...", first.lines.First)
 	}
 	for top = names; top > 0 && names-top < MaxHeaderLines && adjoins(records[top-1], records[top]); top-- {
 		if above := records[top-1]; isComment(above) || filled(above.cells[1:]) == 0 {

@@ -7,7 +7,6 @@ const (
 	MaxCells       = 500_000_000
 	MaxRowBytes    = 16 << 20 // of one row, and so of one cell
 	MaxHeaderLines = 20
-	MaxFooterRows  = 1000
 
 	// A file may unpack to MaxExpansion times its size, or to FreeExpansion if that is more.
 	// The same number bounds its cells, so a small file cannot claim much memory.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"math"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -164,27 +163,4 @@ func isASCII(text []byte) bool {
 		all |= b
 	}
 	return all < utf8.RuneSelf
-}
-
-const currencies = "$€£¥₩₹"
-
-// units are the ones that may be typed beside every number of a column.
-const units = " % ‰ ° ℃ °C °F mm cm km m ft m2 m² ㎡ km2 km² ha mg kg g lb lbs ml mL L ms sec min hr hrs kcal kJ kW kWh hPa mmHg " +
-	"m/s km/h ppm USD EUR GBP JPY CHF $ € £ 円 千円 万円 百万円 億円 人 千人 万人 件 個 点 歳 "
-
-// unitOf returns the known unit or currency that is typed beside a number, or "".
-func unitOf(cell []byte) string {
-	cell = narrow(nil, cell)
-	if r, _ := utf8.DecodeRune(bytes.TrimPrefix(cell, []byte("-"))); strings.ContainsRune(currencies, r) {
-		return string(r)
-	}
-	if suffix := bytes.TrimLeft(cell, "+-0123456789.,' "); len(suffix) < len(cell) && isListed(units, suffix) {
-		return string(suffix)
-	}
-	return ""
-}
-
-// isListed reports whether word is in a list that has a space on both sides of each entry.
-func isListed(list string, word []byte) bool {
-	return len(word) > 0 && len(word) < 20 && strings.Contains(list, " "+string(word)+" ")
 }

@@ -84,9 +84,8 @@ func (o Options) Check() error {
 		return &OptionError{"header", fmt.Sprintf("lines %s cannot be a header", h),
 			fmt.Sprintf("count lines from 1; a header has at most %d", MaxHeaderLines)}
 	}
-	if o.Footer != nil && (*o.Footer < 0 || *o.Footer > MaxFooterRows) {
-		return &OptionError{"footer", fmt.Sprintf("%d rows cannot be a footer", *o.Footer),
-			fmt.Sprintf("write a number from 0 to %d", MaxFooterRows)}
+	if o.footer() < 0 {
+		return &OptionError{"footer", fmt.Sprintf("%d rows cannot be a footer", *o.Footer), "write 0 or more"}
 	}
 	if err := oneOf("decimal", o.Decimal, ".", ","); err != nil {
 		return err

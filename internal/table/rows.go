@@ -2,7 +2,6 @@ package table
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math"
 
 	"github.com/reportgen/reportgen/internal/diag"
@@ -113,46 +112,6 @@ func (p *parser) quickRow(text []byte, at int, out *part) int {
 	}
 	return at
 }
-
-// storeDecimals stores the plain numbers that come next, and returns how many and where they end.
-// Most of a large file's time is spent here, so the commonest shape, up to seven digits on each
-// side of the mark, is read in line and without a branch on its sign.
-func storeDecimals(slots []slot, row int, text []byte, at int) (n, next int) {
-	for j := range slots {
-		s := &slots[j]
-		if s.mark == 0 {
-			return j, at
-		}
-		if rest := text[at:]; len(rest) >= 32 {
-			w := (*[32]byte)(rest)
-			sign := uint(asInt(w[0] == '-'))
-			i, mantissa := sign+1, uint64(w[sign]-'0')
-			if mantissa < 10 {
-				for ; isDigit(w[i&15]) && mantissa > 0 && i < 8; i++ {
-					mantissa = mantissa*10 + uint64(w[i]-'0')
-				}
-				value := float64(int64(mantissa))
-				if w[i&15] == s.mark {
-					digits, places := leadingDigits(binary.LittleEndian.Uint64(w[i&15+1:]))
-					scale := int64(powersOfTen[places&15])
-					value, i = float64(int64(mantissa)*scale+int64(digits))/float64(scale), i+1+uint(places)
-				}
-				if w[i&31] == s.end && i < 17 {
-					s.values[row], at = value*signs[sign&1], at+int(i)+1
-					continue
-				}
-			}
-		}
-		value, length := scanDecimal(text[at:], s.mark)
-		if length == 0 || text[at+length] != s.end {
-			return j, at
-		}
-		s.values[row], at = value, at+length+1
-	}
-	return len(slots), at
-}
-
-var signs = [2]float64{1, -1}
 
 type stored int
 

@@ -38,8 +38,7 @@ func isValue(cell []byte) bool {
 	unit := unitOf(cell)
 	_, point := pointStyle.read(cell, unit)
 	_, comma := commaStyle.read(cell, unit)
-	return point != foreign || comma != foreign ||
-		slices.ContainsFunc(dateOrders, func(order string) bool { _, ok := readDate(cell, order); return ok })
+	return point != foreign || comma != foreign || isDate(cell)
 }
 
 func isWord(cell []byte) bool { return !isGap(cell) && !isValue(cell) }

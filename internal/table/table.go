@@ -1,7 +1,7 @@
 // Package table reads delimited text, .gz, .xlsx and .parquet files into frames.
 //
 // A worksheet is first turned into delimited text, so both go the same way: the first lines give
-// the dialect and the layout (sniff.go, layout.go), the rows are loaded in parallel chunks
+// the dialect and the layout (sniff.go, header.go), the rows are loaded in parallel chunks
 // (load.go), and each column is then typed and checked (column.go, infer.go). Parquet joins at
 // that last step.
 package table

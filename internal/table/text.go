@@ -78,8 +78,7 @@ func newLoader(src source, o Options) (*loader, error) {
 	return l, nil
 }
 
-// firstRecords settles the dialect and returns the first records. It looks further down only if the
-// first few lines do not end in a regular run of rows with values.
+// firstRecords settles the dialect and returns the first records. It looks far down only if it must.
 func (l *loader) firstRecords(head chunk, headerLine int) []record {
 	declared := l.dialect
 	var records []record
@@ -89,13 +88,19 @@ func (l *loader) firstRecords(head chunk, headerLine int) []record {
 		} else {
 			records = declared.records(head, headerLine+lines)
 		}
-		if head.lines <= headerLine+lines || len(records) > sampleRows && !slices.ContainsFunc(records[len(records)-sampleRows:], func(r record) bool {
-			return len(r.cells) != len(records[len(records)-1].cells) || filled(r.cells) < 3 || !r.hasValue()
-		}) {
+		if head.lines <= headerLine+lines || endsInData(records) {
 			break
 		}
 	}
 	return records
+}
+
+// endsInData reports whether the last records are a regular run of rows with values.
+func endsInData(records []record) bool {
+	n := len(records)
+	return n > sampleRows && !slices.ContainsFunc(records[n-sampleRows:], func(r record) bool {
+		return len(r.cells) != len(records[n-1].cells) || filled(r.cells) < 3 || !r.hasValue()
+	})
 }
 
 func (l *loader) run(ctx context.Context) (body, error) {
@@ -114,7 +119,7 @@ func errNoRows(o Options) error {
 	if o.footer() > 0 {
 		return refuse("data.footer leaves no rows").WithHint("lower data.footer")
 	}
-	return refuse("the table has column names but no rows").WithHint("if its one line is data, set data.header to none")
+	return refuse("the table has column names but no rows").WithHint("if its one line is data, set data.header to 0")
 }
 
 // reloadDoubtful reads again, as they are spelt, the columns whose first cells misled.
