@@ -54,6 +54,9 @@ func (s *sheet) scale(a Axis, data extent, length float64, way direction) *scale
 	default:
 		*sc, note = s.withRoundTicks(*sc, a, length, way)
 	}
+	if a.Label == "" && note != "" && note[0] != '(' { // an offset needs something to be taken from
+		a.Label = [...]string{across: "x", upright: "y", both: "x"}[way]
+	}
 	if note == "" {
 		sc.title = s.wrap(a.Label, labelSize, length)
 	} else if sc.title = oneLine(a.Label + " " + note); !fits(s.width(sc.title, labelSize), length) {
