@@ -80,7 +80,7 @@ func builtin(r rune, st Style) []lazyFace {
 		japanese = gothic
 	}
 	// The Japanese faces draw Greek and operators full width, so they lead only from the circled digits on.
-	if r >= '①' {
+	if r >= '①' || r == '℃' {
 		return []lazyFace{latin, japanese, symbols, serif[0], sans[0], mono}
 	}
 	return []lazyFace{latin, symbols, serif[0], sans[0], japanese, mono}

@@ -79,6 +79,9 @@ func parse(data table, scale float64) (*Face, error) {
 	if len(f.glyf) == 0 {
 		return nil, errors.New("it has no TrueType outlines; bitmap and colour emoji fonts cannot be used")
 	}
+	if len(f.head) < 54 || len(f.hhea) < 36 || len(f.maxp) < 6 {
+		return nil, errors.New("the file is cut short")
+	}
 	f.UnitsPerEm = int(math.Round(float64(f.font.UnitsPerEm()) / scale))
 	name, _ := f.font.Name(nil, sfnt.NameIDPostScript)
 	f.Name = strings.Map(func(r rune) rune {

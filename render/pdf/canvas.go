@@ -117,6 +117,16 @@ func (c *canvas) rect(x, y, width, height float64, fill color.NRGBA) {
 	c.op("re f", x, -y-height, width, height)
 }
 
+// rule draws a horizontal line below y. Viewers keep a stroke's weight even, but not a thin rectangle's.
+func (c *canvas) rule(x, y, width, thickness float64, stroke color.NRGBA) {
+	c.endText()
+	c.setStroke(stroke)
+	c.op("w", thickness)
+	c.point('m', x, y+thickness/2)
+	c.point('l', x+width, y+thickness/2)
+	c.op("S")
+}
+
 // transformed calls draw with the origin at (x, y) and the axes mapped by a PDF matrix.
 func (c *canvas) transformed(matrix [4]float64, x, y float64, draw func()) {
 	c.endText()
@@ -183,15 +193,15 @@ func appendHex(dst []byte, n uint16) []byte {
 	return append(dst, digits[n>>12], digits[n>>8&15], digits[n>>4&15], digits[n&15])
 }
 
-// formula draws mathematics in the fill colour, starting at (x, y) on its baseline.
-func (c *canvas) formula(b *tex.Box, x, y, size float64) {
+// formula draws mathematics starting at (x, y) on its baseline.
+func (c *canvas) formula(b *tex.Box, x, y, size float64, fill color.NRGBA) {
+	c.setFill(fill)
 	for i := range b.Marks {
 		m := &b.Marks[i]
 		mx, my := x+m.X*size, y-m.Y*size
 		switch {
 		case m.Glyph.Face == nil:
-			c.endText()
-			c.op("re f", mx, -my, m.ScaleX*size, m.ScaleY*size)
+			c.rule(mx, my-m.ScaleY*size, m.ScaleX*size, m.ScaleY*size, fill)
 		case math.Abs(m.ScaleY/m.ScaleX-1) < slack:
 			c.glyph(&m.Glyph, mx, my, m.ScaleX*size)
 		default:

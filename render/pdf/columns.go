@@ -34,17 +34,17 @@ func cellAt(row []doc.Text, index int) doc.Text {
 
 // decimalPoint returns the width of a number up to its point, or to the end of its integer part.
 func decimalPoint(atoms []atom) (float64, bool) {
-	isDigit := func(i int) bool { return i < len(atoms) && '0' <= atoms[i].glyph.Rune && atoms[i].glyph.Rune <= '9' }
+	digitAt := func(i int) bool { return i < len(atoms) && isDigit(atoms[i].glyph.Rune) }
 	x, inNumber := 0.0, false
 	for i := range atoms {
 		r := atoms[i].glyph.Rune
-		if r == '.' && isDigit(i+1) {
+		if r == '.' && digitAt(i+1) {
 			return x, true
 		}
-		if inNumber && !isDigit(i) && (r != ',' || !isDigit(i+1)) {
+		if inNumber && !digitAt(i) && (r != ',' || !digitAt(i+1)) {
 			break
 		}
-		inNumber = inNumber || isDigit(i)
+		inNumber = inNumber || digitAt(i)
 		x += atoms[i].width + float64(atoms[i].gap)
 	}
 	return x, inNumber
@@ -53,7 +53,7 @@ func decimalPoint(atoms []atom) (float64, bool) {
 // measureCell shapes text into the scratch space and returns its size with nothing wrapped.
 func (t *typesetter) measureCell(text doc.Text, st textStyle) (width, height float64) {
 	t.atoms = t.shape(t.atoms[:0], text, st)
-	t.lines = wrap(t.lines[:0], t.atoms, st, 1e9)
+	t.lines = wrap(t.lines[:0], t.atoms, st, 1e9, false)
 	for i := range t.lines {
 		width, height = max(width, t.lines[i].width), height+t.lines[i].height()
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	tallestDrawing  = 0.82 // of the text area, which leaves room for a heading and a caption
+	tallestDrawing  = 0.8  // of the text area, which leaves room for a heading and a caption
 	smallestDrawing = 0.84 // of its size, to which one shrinks rather than leave a gap
 )
 
@@ -93,7 +93,7 @@ func (c *canvas) dots(d scene.Dots) {
 	c.op("w 1 J[]0 d", 2*d.Radius)
 	for _, at := range d.Centres {
 		c.point('m', at.X, at.Y)
-		c.point('l', at.X+0.01, at.Y)
+		c.point('l', at.X+0.01, at.Y+0.01)
 		c.op("S")
 	}
 }

@@ -2,7 +2,6 @@ package pdf
 
 import (
 	"bytes"
-	"compress/zlib"
 	"errors"
 	"fmt"
 	"image"
@@ -10,7 +9,9 @@ import (
 	"image/draw"
 	_ "image/jpeg" // for image.DecodeConfig
 	"image/png"
+	"slices"
 	"strconv"
+	"sync/atomic"
 
 	"github.com/reportgen/reportgen/render/doc"
 )
@@ -21,9 +22,8 @@ const MaxImagePixels = 64_000_000
 // pointsPerPixel gives pictures the size they have in a browser.
 const pointsPerPixel = 72.0 / 96
 
-// picture is an image as a PDF holds it.
+// picture is an image as a PDF holds it. It is immutable once read.
 type picture struct {
-	name          string // "/I1"
 	source        []byte
 	width, height int
 	format        string // its colour space and filter
@@ -32,13 +32,14 @@ type picture struct {
 }
 
 func (t *typesetter) image(img doc.Image, f frame) {
-	p, err := t.resources.pictureOf(img.Data)
+	p, err := readPicture(img.Data)
 	if err != nil {
 		if t.err == nil {
 			t.err = fmt.Errorf("cannot use the image %s: %w", img.Name, err)
 		}
 		return
 	}
+	name := t.resources.nameOf(p)
 	width, height := float64(p.width)*pointsPerPixel, float64(p.height)*pointsPerPixel
 	m := orientations[p.orientation]
 	if m[0] == 0 {
@@ -48,15 +49,38 @@ func (t *typesetter) image(img doc.Image, f frame) {
 	t.drawing(width, height, f, func(c *canvas, x, top, scale float64) {
 		w, h := scale*width, scale*height
 		c.transformed([4]float64{w * m[0], h * m[1], w * m[2], h * m[3]}, x+w/2, top+h/2, func() {
-			c.op("1 0 0 1 -.5 -.5 cm " + p.name + " Do")
+			c.op("1 0 0 1 -.5 -.5 cm " + name + " Do")
 		})
 	})
 	t.space(noteGap)
 }
 
-func (r *resources) pictureOf(data []byte) (*picture, error) {
-	for _, p := range r.pictures {
-		if bytes.Equal(p.source, data) {
+func pictureName(index int) string { return "/I" + strconv.Itoa(index+1) }
+
+// nameOf adds p to the document, once, and returns the name by which pages draw it.
+func (r *resources) nameOf(p *picture) string {
+	index := slices.IndexFunc(r.pictures, func(known *picture) bool { return bytes.Equal(known.source, p.source) })
+	if index < 0 {
+		index, r.pictures = len(r.pictures), append(r.pictures, p)
+	}
+	return pictureName(index)
+}
+
+// CheckImage reports why Write could not use data as a doc.Image.
+func CheckImage(data []byte) error {
+	_, err := readPicture(data)
+	return err
+}
+
+// recent holds the last few pictures read, since every variant of a batch has the same ones.
+var recent struct {
+	pictures [8]atomic.Pointer[picture]
+	count    atomic.Uint32
+}
+
+func readPicture(data []byte) (*picture, error) {
+	for i := range recent.pictures {
+		if p := recent.pictures[i].Load(); p != nil && bytes.Equal(p.source, data) {
 			return p, nil
 		}
 	}
@@ -67,13 +91,13 @@ func (r *resources) pictureOf(data []byte) (*picture, error) {
 	case config.Width > MaxImagePixels/config.Height:
 		return nil, fmt.Errorf("it has %d × %d pixels, and the limit is %d in all; scale it down", config.Width, config.Height, MaxImagePixels)
 	}
-	p := &picture{name: "/I" + strconv.Itoa(len(r.pictures)+1), source: data, width: config.Width, height: config.Height, orientation: 1}
+	p := &picture{source: bytes.Clone(data), width: config.Width, height: config.Height, orientation: 1}
 	if format == "jpeg" {
 		p.takeJPEG(config.ColorModel)
 	} else if err := p.takePNG(); err != nil {
 		return nil, err
 	}
-	r.pictures = append(r.pictures, p)
+	recent.pictures[recent.count.Add(1)%uint32(len(recent.pictures))].Store(p)
 	return p, nil
 }
 
@@ -95,7 +119,7 @@ func (p *picture) takePNG() error {
 		return err
 	}
 	var colours, alphas bytes.Buffer
-	colourWriter, alphaWriter := zlib.NewWriter(&colours), zlib.NewWriter(&alphas)
+	colourWriter, alphaWriter := newCompressor(&colours), newCompressor(&alphas)
 	row := image.NewNRGBA(image.Rect(0, 0, p.width, 1))
 	rgb, alpha, opaque := make([]byte, 3*p.width), make([]byte, p.width), true
 	for y := range p.height {
@@ -119,7 +143,7 @@ func (p *picture) takePNG() error {
 func (p *picture) write(u *update) int {
 	add := func(entries string, data []byte) int {
 		entries = fmt.Sprintf("/Type/XObject/Subtype/Image/Width %d/Height %d/BitsPerComponent 8%s", p.width, p.height, entries)
-		return u.stream(entries, func(dst []byte) []byte { return append(dst, data...) })
+		return u.stream(u.number(), entries, literally(data))
 	}
 	if p.alpha == nil {
 		return add(p.format, p.data)

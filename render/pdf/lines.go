@@ -1,14 +1,17 @@
 package pdf
 
 import (
+	"math"
 	"slices"
 	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 )
 
-// tallestFormula bounds a line's mathematics, in points, so that any line fits on a page.
-const tallestFormula = 400
+const (
+	tallestFormula    = 400        // points, so that any line fits on a page
+	tightest, loosest = 0.04, 0.45 // em that justifying may take from a space, and add to it
+)
 
 // line is the atoms of one line, without the spaces at its end.
 type line struct {
@@ -61,11 +64,20 @@ func markBreaks(atoms []atom) {
 		word, text, _, state = uniseg.FirstLineSegment(text, state)
 		at += utf8.RuneCount(word)
 	}
+	for i := 1; i < len(atoms); i++ { // a number stays with its counter, as in 8月 and 31 行
+		number := i - 1
+		if number > 0 && atoms[number].isSpace() {
+			number--
+		}
+		if isDigit(atoms[number].glyph.Rune) && isJapanese(atoms[i].glyph.Rune) {
+			atoms[i].breakBefore = false
+		}
+	}
 }
 
-// wrap appends at least one line to dst, filling each as far as width allows. A word wider than
-// that is broken, and a formula shrunk.
-func wrap(dst []line, atoms []atom, st textStyle, width float64) []line {
+// wrap appends at least one line to dst, filling each as far as width allows, or a little further if
+// the lines will be justified. A word wider than that is broken, and a formula shrunk.
+func wrap(dst []line, atoms []atom, st textStyle, width float64, tight bool) []line {
 	marked := false
 	start, x := 0, 0.0
 	for i := 0; i < len(atoms); i++ {
@@ -80,18 +92,15 @@ func wrap(dst []line, atoms []atom, st textStyle, width float64) []line {
 			start, x = i+1, 0
 		case fits(x+a.width, width) || a.isSpace() || i == start:
 			x += a.width + float64(a.gap)
+			if tight && a.isElastic() {
+				x -= tightest * st.size
+			}
 		default:
 			if !marked {
 				markBreaks(atoms)
 				marked = true
 			}
-			end := i
-			for end > start && !atoms[end].breakBefore {
-				end--
-			}
-			if end == start {
-				end = i
-			}
+			end := lineEnd(atoms, start, i)
 			dst = append(dst, newLine(atoms[start:end], st, true))
 			start, i, x = end, end-1, 0
 		}
@@ -100,6 +109,21 @@ func wrap(dst []line, atoms []atom, st textStyle, width float64) []line {
 		dst = append(dst, newLine(atoms[start:], st, false))
 	}
 	return dst
+}
+
+// lineEnd returns where the line from start ends, given the first atom that does not fit on it.
+func lineEnd(atoms []atom, start, over int) int {
+	const runt, longLine = 3, 20 // a paragraph of long lines does not end in fewer characters
+	end := over
+	if over-start > longLine && isJapanese(atoms[over].glyph.Rune) {
+		end = min(end, len(atoms)-runt)
+	}
+	for ; end > start; end-- {
+		if atoms[end].breakBefore {
+			return end
+		}
+	}
+	return over
 }
 
 // longestWord returns the width of the widest stretch that wrap would rather not break.
@@ -119,30 +143,30 @@ func longestWord(atoms []atom) float64 {
 	return longest
 }
 
-// stretchiness returns the share of a justified line's spare width that goes after atom i.
+// stretchiness returns the share of a justified line's spare or missing width that goes after atom i.
 func (l *line) stretchiness(i int) float64 {
 	switch a := &l.atoms[i]; {
 	case i == len(l.atoms)-1:
 		return 0
-	case a.isSpace() || a.gap > 0 || a.glyph.Rune == '\u00A0':
+	case a.isElastic():
 		return 1
-	case l.atoms[i+1].breakBefore && (isJapanese(a.glyph.Rune) || isJapanese(l.atoms[i+1].glyph.Rune)):
+	case l.stretch > 0 && l.atoms[i+1].breakBefore && (isJapanese(a.glyph.Rune) || isJapanese(l.atoms[i+1].glyph.Rune)):
 		return 0.4
 	}
 	return 0
 }
 
-// justify spreads a wrapped line to width, unless that would leave holes in it.
+// justify squeezes a line into width, or spreads a wrapped one unless that would leave holes in it.
 func (l *line) justify(width, size float64) {
-	const loosest = 0.45 // em added to a space
-	if !l.wrapped {
+	spare, total := width-l.width, 0.0
+	if fits(l.width, width) && !l.wrapped || math.Abs(spare) < slack {
 		return
 	}
-	total := 0.0
+	l.stretch = spare // its sign, for stretchiness
 	for i := range l.atoms {
 		total += l.stretchiness(i)
 	}
-	if spare := width - l.width; spare > 0 && fits(spare, total*loosest*size) && total > 0 {
+	if l.stretch = 0; total > 0 && fits(spare, total*loosest*size) {
 		l.stretch, l.width = spare/total, width
 	}
 }
@@ -160,18 +184,18 @@ func (l *line) draw(c *canvas, x, y float64) {
 		for i := from; i < from+count; i++ {
 			a := &l.atoms[i]
 			if r.formula != nil {
-				c.formula(r.formula, x, y, r.size)
+				c.formula(r.formula, x, y, r.size, r.color)
 			} else {
 				c.glyph(&a.glyph, x, y, r.size)
 			}
 			right = x + a.width
 			x = right + float64(a.gap)
-			if l.stretch > 0 {
+			if l.stretch != 0 {
 				x += l.stretch * l.stretchiness(i)
 			}
 		}
 		if r.strike {
-			c.rect(left, y-0.3*r.size, right-left, 0.05*r.size, r.color)
+			c.rule(left, y-0.3*r.size, right-left, 0.05*r.size, r.color)
 		}
 		if r.url != "" {
 			c.links = append(c.links, link{left, y - 0.85*r.size, right - left, 1.1 * r.size, r.url})

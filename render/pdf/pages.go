@@ -30,6 +30,7 @@ type tablePart struct {
 	foot band   // closes this one
 }
 
+// placed is a band on a page.
 type placed struct {
 	*band
 	top, height float64
@@ -37,9 +38,9 @@ type placed struct {
 
 type page []placed
 
-// Shares of the page left empty that are worth moving a figure for: past text, and past a heading.
+// Shares of the page left empty that are worth shrinking or moving a figure for, and moving it past a heading.
 const (
-	gapWorthFloating = 0.1
+	gapWorthFilling  = 0.08
 	gapWorthCrossing = 0.2
 )
 
@@ -47,25 +48,32 @@ const (
 type paginator struct {
 	pages   []page
 	height  float64 // of the text area
-	used    float64 // of the last page
-	waiting [][]band
+	current page
+	used    float64  // of the current page, with nothing shrunk
+	give    float64  // how much of that its figures can give up
+	waiting [][]band // figures that did not fit
+	ending  bool     // the last group is being placed
 }
 
 func paginate(bands []band, height float64) []page {
-	p := paginator{pages: []page{nil}, height: height}
+	p := paginator{height: height}
 	for len(bands) > 0 {
 		n := 1
 		for n < len(bands) && bands[n-1].keep {
 			n++
 		}
+		if p.ending = n == len(bands); p.ending {
+			p.flush()
+		}
 		p.add(bands[:n])
 		bands = bands[n:]
 	}
 	p.flush()
+	p.closePage()
 	return p.pages
 }
 
-func (p *paginator) room() float64 { return p.height - p.used }
+func (p *paginator) isNearlyFull(gap float64) bool { return fits(p.height-p.used, gap*p.height) }
 
 // add places bands that belong together.
 func (p *paginator) add(group []band) {
@@ -74,17 +82,17 @@ func (p *paginator) add(group []band) {
 		if len(p.waiting) == 0 && p.tryPlace(group) {
 			return
 		}
-		if p.waiting = append(p.waiting, group); fits(p.room(), gapWorthFloating*p.height) {
+		if p.waiting = append(p.waiting, group); p.isNearlyFull(gapWorthFilling) {
 			p.nextPage()
 		}
 		return
 	}
 	// Figures stay in their section unless that would waste much of a page.
-	for first.section && len(p.waiting) > 0 && (len(p.waiting) > 1 || fits(p.room(), gapWorthCrossing*p.height)) {
+	for first.section && len(p.waiting) > 0 && (len(p.waiting) > 1 || p.isNearlyFull(gapWorthCrossing)) {
 		p.nextPage()
 	}
 	for !p.tryPlace(group) {
-		if needed, _ := p.measure(group); len(p.waiting) == 0 && (p.used == 0 || !fits(needed, 0.6*p.height)) {
+		if needed, give := p.measure(group); len(p.waiting) == 0 && (p.current == nil || !fits(needed-give, p.height)) {
 			p.force(group)
 			return
 		}
@@ -98,17 +106,22 @@ func (p *paginator) flush() {
 	}
 }
 
-// interrupted reports whether b is a table row that the row before it does not precede on this page.
-func (p *paginator) interrupted(b *band) bool {
-	last := p.pages[len(p.pages)-1]
-	return b.table != nil && (len(last) == 0 || last[len(last)-1].table != b.table)
+// lastTable returns the table that the current page ends inside, if any.
+func (p *paginator) lastTable() *tablePart {
+	if p.current == nil {
+		return nil
+	}
+	return p.current[len(p.current)-1].table
 }
+
+// resumes reports whether b is a table row that needs its header again.
+func (p *paginator) resumes(b *band) bool { return b.table != nil && b.table != p.lastTable() }
 
 // measure returns the height that group would take here and how much of it can be given up.
 func (p *paginator) measure(group []band) (needed, give float64) {
-	if p.interrupted(&group[0]) {
+	if p.resumes(&group[0]) {
 		needed, _ = p.measure(group[0].table.head)
-	} else if p.used == 0 {
+	} else if p.current == nil {
 		needed = -group[0].before
 	}
 	for i := range group {
@@ -117,32 +130,31 @@ func (p *paginator) measure(group []band) (needed, give float64) {
 	return needed, give
 }
 
-// tryPlace puts group on this page if it fits, with its figures shrunk as far as they allow.
+// tryPlace puts group on this page if it fits. The page's figures shrink to make room if a gap or an
+// almost empty last page is the alternative.
 func (p *paginator) tryPlace(group []band) bool {
 	needed, give := p.measure(group)
-	if !fits(needed-give, p.room()) {
+	if p.ending || !p.isNearlyFull(gapWorthFilling) {
+		needed -= give + p.give
+	}
+	if !fits(p.used+needed, p.height) {
 		return false
 	}
-	share := 0.0
-	if give > 0 {
-		share = max(0, needed-p.room()) / give
+	if p.resumes(&group[0]) {
+		p.place(group[0].table.head)
 	}
-	if p.interrupted(&group[0]) {
-		p.placeAll(group[0].table.head, 0)
-	}
-	p.placeAll(group, share)
+	p.place(group)
 	return true
 }
 
-func (p *paginator) placeAll(group []band, share float64) {
-	last := &p.pages[len(p.pages)-1]
+func (p *paginator) place(group []band) {
 	for i := range group {
 		b := &group[i]
-		if p.used > 0 {
+		if p.current != nil {
 			p.used += b.before
 		}
-		*last = append(*last, placed{b, topMargin + p.used, b.height - share*b.give})
-		p.used += b.height - share*b.give
+		p.current = append(p.current, placed{b, topMargin + p.used, b.height})
+		p.used, p.give = p.used+b.height, p.give+b.give
 	}
 }
 
@@ -150,38 +162,47 @@ func (p *paginator) placeAll(group []band, share float64) {
 func (p *paginator) force(group []band) {
 	for i := range group {
 		if one := group[i : i+1]; !p.tryPlace(one) {
-			if p.used > 0 {
-				p.turn()
+			if p.current != nil {
+				p.closePage()
 			}
 			if !p.tryPlace(one) {
-				p.placeAll(one, 1)
+				p.place(one)
 			}
 		}
 	}
 }
 
-// turn starts an empty page.
-func (p *paginator) turn() {
-	if last := p.pages[len(p.pages)-1]; len(last) > 0 && last[len(last)-1].table != nil {
-		p.placeAll([]band{last[len(last)-1].table.foot}, 0)
+// closePage ends any table on the page and shrinks its figures as far as it needs.
+func (p *paginator) closePage() {
+	over := p.used - p.height
+	if table := p.lastTable(); table != nil {
+		p.place([]band{table.foot})
 	}
-	p.pages, p.used = append(p.pages, nil), 0
+	if over > 0 && p.give > 0 {
+		share, saved := min(1, over/p.give), 0.0
+		for i := range p.current {
+			b := &p.current[i]
+			b.top, b.height, saved = b.top-saved, b.height-share*b.give, saved+share*b.give
+		}
+	}
+	p.pages, p.current, p.used, p.give = append(p.pages, p.current), nil, 0, 0
 }
 
 // nextPage starts a page with the figures that were waiting for one.
 func (p *paginator) nextPage() {
-	if p.used > 0 {
-		p.turn()
+	if p.current != nil {
+		p.closePage()
 	}
 	for len(p.waiting) > 0 {
 		if !p.tryPlace(p.waiting[0]) {
-			if p.used > 0 {
+			if p.current != nil {
 				return
 			}
 			p.force(p.waiting[0])
 		}
-		p.waiting = p.waiting[1:]
-		p.used += displayGap - paragraphGap // what comes next was spaced to follow something else
+		if p.waiting = p.waiting[1:]; len(p.waiting) == 0 {
+			p.used += displayGap - paragraphGap // what comes next was spaced to follow something else
+		}
 	}
 }
 

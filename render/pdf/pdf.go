@@ -19,9 +19,9 @@ import (
 	"github.com/reportgen/reportgen/render/font"
 )
 
-// compressAbove is the size of all page content beyond which it is compressed. Below it,
+// plainContent is how many bytes of page content are left uncompressed. For a short report,
 // compressing would take longer than everything else.
-const compressAbove = 256 << 10
+const plainContent = 384 << 10
 
 var scratch = sync.Pool{New: func() any { return new([]byte) }}
 
@@ -48,8 +48,11 @@ func Write(d *doc.Document, fonts *font.Set) ([]byte, error) {
 		page.draw(c)
 		t.footer(c, i+1, len(pages))
 		c.endText()
-		file.RawWriteStr(string(c.out))
-		size += len(c.out)
+		if size += len(c.out); size <= plainContent {
+			file.RawWriteStr(string(c.out))
+		} else {
+			t.resources.addContent(i+1, c.out)
+		}
 		for _, l := range c.links {
 			file.LinkString(l.x, l.y, l.width, l.height, l.url)
 		}
@@ -57,7 +60,6 @@ func Write(d *doc.Document, fonts *font.Set) ([]byte, error) {
 			file.Bookmark(textString(b.title), b.depth, b.y)
 		}
 	}
-	file.SetCompression(size > compressAbove)
 	out := bytes.NewBuffer(c.out[:0])
 	if err := cmp.Or(t.err, file.Output(out)); err != nil {
 		return nil, err
@@ -75,6 +77,7 @@ func newFile(d *doc.Document, sheet paper) *fpdf.Fpdf {
 	epoch := time.Unix(0, 0).UTC() // fpdf would use the clock
 	file.SetCreationDate(epoch)
 	file.SetModificationDate(epoch)
+	file.SetCompression(false)
 	file.SetProducer("reportgen", false)
 	file.SetTitle(textString(d.Title), false)
 	file.SetSubject(textString(d.Subtitle), false)

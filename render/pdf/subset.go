@@ -60,18 +60,18 @@ func (s *subset) code(g *font.Glyph) uint16 {
 // write adds the subset as a composite font and returns its object number.
 func (s *subset) write(u *update) int {
 	name, all := s.name(), s.face.Bounds()
-	file := u.stream("", func(dst []byte) []byte { return s.face.AppendSubset(dst, s.ids) }, "/Length1")
-	descriptor := u.object("<</Type/FontDescriptor/FontName/%s/Flags 4/FontBBox[%d %d %d %d]/ItalicAngle 0"+
+	file := u.stream(u.number(), "", func(dst []byte) []byte { return s.face.AppendSubset(dst, s.ids) }, "/Length1")
+	descriptor := u.object(u.number(), "<</Type/FontDescriptor/FontName/%s/Flags 4/FontBBox[%d %d %d %d]/ItalicAngle 0"+
 		"/Ascent 800/Descent -200/CapHeight 660/StemV 80/FontFile2 %d 0 R>>",
 		name, round(all.Left*1000), round(all.Bottom*1000), round(all.Right*1000), round(all.Top*1000), file)
 	widths := make([]byte, 0, 4*len(s.widths))
 	for _, width := range s.widths {
 		widths = append(strconv.AppendInt(widths, int64(width), 10), ' ')
 	}
-	glyphs := u.object("<</Type/Font/Subtype/CIDFontType2/BaseFont/%s/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>"+
+	glyphs := u.object(u.number(), "<</Type/Font/Subtype/CIDFontType2/BaseFont/%s/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>"+
 		"/FontDescriptor %d 0 R/CIDToGIDMap/Identity/W[0[%s]]>>", name, descriptor, widths)
-	toUnicode := u.stream("", s.appendToUnicode)
-	return u.object("<</Type/Font/Subtype/Type0/BaseFont/%s/Encoding/Identity-H/DescendantFonts[%d 0 R]/ToUnicode %d 0 R>>", name, glyphs, toUnicode)
+	toUnicode := u.stream(u.number(), "", s.appendToUnicode)
+	return u.object(u.number(), "<</Type/Font/Subtype/Type0/BaseFont/%s/Encoding/Identity-H/DescendantFonts[%d 0 R]/ToUnicode %d 0 R>>", name, glyphs, toUnicode)
 }
 
 // name is the face's name after six letters that tell this subset from others, should PDFs be merged.

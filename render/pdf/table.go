@@ -9,8 +9,8 @@ import (
 const (
 	rowPadding   = 1.7  // above and below a row
 	tallestRow   = 200  // beyond which a row may break across pages
-	shortTable   = 8    // rows, up to which a table is not broken
-	rowsTogether = 3    // at either end of a longer one
+	rowsTogether = 3    // at either end of a table
+	shortRow     = 50   // beyond which a row is not tied to the next
 	compactCells = 0.89 // the size of the text in a table that is too wide
 )
 
@@ -85,7 +85,7 @@ func (g *grid) body(table doc.Table, heights []float64, f frame) {
 	g.open(table, true, f)
 	part := &tablePart{head: slices.Clone(t.bands[first:]), foot: ruleBand(g.x, g.width, 0.45, ink)}
 	part.head[0].before, part.foot.before, part.foot.panel = paragraphGap, 1.5, f.panel
-	if len(part.head) > 5 || slices.ContainsFunc(part.head, func(b band) bool { return b.height > 0.75*tallestRow }) {
+	if len(part.head) > 5 || slices.ContainsFunc(part.head, func(b band) bool { return !fits(b.height, 0.75*tallestRow) }) {
 		part.head = part.head[:1] // a header this tall would crowd out the rows
 	}
 	t.bands = slices.Grow(t.bands[:first], len(table.Rows)+1)
@@ -100,20 +100,22 @@ func (g *grid) body(table doc.Table, heights []float64, f frame) {
 			t.keepFrom(len(t.bands) - 1)
 			t.space(1.5)
 		}
-		if wraps || heights[r] > tallestRow {
+		if wraps || !fits(heights[r], tallestRow) {
 			g.addRow(row, false, f)
 		} else { // the row is shaped again when drawn, so that a long table takes little memory
 			t.add(band{height: heights[r] + 2*rowPadding, draw: func(c *canvas, top, _ float64) { g.drawRow(c, row, false, top, heights[r]) }}, f)
 		}
-		if n := len(table.Rows); n <= shortTable || r < rowsTogether-1 || r >= n-rowsTogether {
-			t.keepFrom(len(t.bands) - 1)
+		if last := &t.bands[len(t.bands)-1]; r < rowsTogether-1 || r >= len(table.Rows)-rowsTogether {
+			last.keep = fits(last.height, shortRow)
 		}
 	}
 	for i := first; i < len(t.bands); i++ {
 		t.bands[i].table = part
 	}
+	t.keepFrom(len(t.bands) - 1)
 	t.space(1.5)
 	t.add(ruleBand(g.x, g.width, 0.9, ink), f)
+	t.keepWholeIfShort(first)
 }
 
 // cell returns the lines of a cell, which last until the next call.
@@ -123,7 +125,7 @@ func (g *grid) cell(row []doc.Text, c *column, isHeader bool) []line {
 		st = headerStyle(st)
 	}
 	t.atoms = t.shape(t.atoms[:0], cellAt(row, c.index), st)
-	t.lines = wrap(t.lines[:0], t.atoms, st, c.width)
+	t.lines = wrap(t.lines[:0], t.atoms, st, c.width, false)
 	return t.lines
 }
 
@@ -146,7 +148,7 @@ func (g *grid) addRow(row []doc.Text, isHeader bool, f frame) {
 	}
 	g.t.space(rowPadding)
 	first := len(g.t.bands)
-	for i := range g.columns {
+	for i := range slices.Backward(g.columns) { // each is drawn before those added earlier
 		col := &g.columns[i]
 		g.t.atoms, g.t.lines = nil, nil // these lines outlive the call
 		lines := g.cell(row, col, isHeader)

@@ -44,6 +44,13 @@ const formulaRune = 'x'
 func (a *atom) isSpace() bool   { return a.glyph.Rune == ' ' }
 func (a *atom) isNewline() bool { return a.glyph.Rune == '\n' }
 
+// isElastic reports whether justifying may change the room that a takes.
+func (a *atom) isElastic() bool {
+	return a.isSpace() || a.glyph.Rune == '\u00A0' || a.gap > 0 && a.run.formula == nil
+}
+
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }
+
 // isJapanese reports whether r is a kana, a kanji or full-width punctuation.
 func isJapanese(r rune) bool {
 	return 0x2E80 <= r && r <= 0x9FFF || 0xF900 <= r && r <= 0xFAFF || 0xFF00 <= r && r <= 0xFFEF || 0x20000 <= r && r <= 0x3FFFF

@@ -107,10 +107,15 @@ func (p *parser) structure(token string, from int) atom {
 	return atom{nucleus: list{}}
 }
 
-func suggestCommand(name string) string {
-	known := slices.Concat(strings.Fields(structures), slices.Collect(maps.Keys(symbols().commands)),
+func commandNames() []string {
+	all := slices.Concat(strings.Fields(structures), slices.Collect(maps.Keys(symbols().commands)),
 		slices.Collect(maps.Keys(alphabets)), slices.Collect(maps.Keys(accents)), slices.Collect(maps.Keys(bigSizes)))
-	slices.Sort(known)
+	slices.Sort(all)
+	return all
+}
+
+func suggestCommand(name string) string {
+	known := commandNames()
 	hint := names.Suggest(name, known)
 	if !strings.HasPrefix(hint, "did you mean") || slices.Contains(known, name) {
 		return "docs/text.md lists the commands that can be used"

@@ -228,6 +228,9 @@ func spaceOut(pieces []piece, e env) []piece {
 		}
 		last = p
 	}
+	if last != nil && last.class == binary {
+		last.class, last.before = ordinary, 0
+	}
 	return pieces
 }
 

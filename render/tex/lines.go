@@ -150,11 +150,13 @@ func isWideSpace(p piece) bool { return p.class == glue && p.width > 0.9 }
 // lineEnd returns how many pieces go on a line that starts at x inside depth brackets, and the depth
 // there. It prefers a \quad, then a relation, then an operator, each outside brackets if it can.
 func lineEnd(row []piece, depth int, x, hang, width float64) (n, depthThere int) {
-	best := math.MaxInt
+	best, carriedOver := math.MaxInt, x > hang+slack
 	for i, p := range row {
 		if i > 0 {
 			rank := 1000
 			switch {
+			case carriedOver && depth == 0 && p.class == relation: // each step of a long derivation starts a line
+				return i, 0
 			case x < hang+1: // a line must hold more than the left-hand side
 			case isWideSpace(p):
 				rank = 4 * depth

@@ -52,7 +52,7 @@ func (r root) set(l *layout, e env) box {
 	top := body.height + gap + barWidth*size + (sign.height+sign.depth-needed)/2
 	x := max(0, index.width-0.4*size)
 	if r.index != nil {
-		l.put(&b, index, x+0.45*size-index.width, top-0.42*(sign.height+sign.depth)+index.depth)
+		l.put(&b, index, x+0.4*size-index.width, top-0.38*(sign.height+sign.depth)+index.depth)
 	}
 	l.put(&b, sign, x, top-sign.height)
 	l.put(&b, body, x+sign.width, 0)

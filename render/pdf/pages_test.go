@@ -1,0 +1,124 @@
+package pdf_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/reportgen/reportgen/internal/pdftest"
+	"github.com/reportgen/reportgen/render/doc"
+	"github.com/reportgen/reportgen/render/font"
+	"github.com/reportgen/reportgen/render/pdf"
+)
+
+// generator makes random blocks out of words that each occur once, such as P17e in a paragraph.
+type generator struct {
+	*rand.Rand
+	words []string
+}
+
+func (g *generator) text(kind string, most int) string {
+	first := len(g.words)
+	for range 1 + g.IntN(most) {
+		g.words = append(g.words, fmt.Sprint(kind, len(g.words), "e"))
+	}
+	return strings.Join(g.words[first:], " ")
+}
+
+func (g *generator) blocks(count, depth int) (blocks []doc.Block) {
+	for range count {
+		switch kind := g.IntN(10); {
+		case kind == 0:
+			blocks = append(blocks, heading(1+g.IntN(3), "", g.text("H", 4)), para(g.text("P", 60)))
+		case kind <= 2:
+			blocks = append(blocks, scatter("Figure", g.text("F", 3), "x", "y", 80+400*g.Float64()))
+		case kind == 3:
+			blocks = append(blocks, g.table())
+		case kind == 4 && depth > 0:
+			blocks = append(blocks, doc.Note{Kind: doc.NoteKind(g.IntN(5)), Title: g.text("H", 2), Blocks: g.blocks(1+g.IntN(3), depth-1)})
+		case kind == 5 && depth > 0:
+			blocks = append(blocks, doc.List{Items: [][]doc.Block{g.blocks(2, depth-1), g.blocks(1, depth-1)}})
+		default:
+			blocks = append(blocks, para(g.text("P", 90)))
+		}
+	}
+	return blocks
+}
+
+func (g *generator) table() doc.Table {
+	columns, wordy := 1+g.IntN(12), 1+g.IntN(2)*g.IntN(8)
+	row := func() string {
+		cells := make([]string, columns)
+		for i := range cells {
+			cells[i] = g.text("C", wordy)
+		}
+		return strings.Join(cells, "|")
+	}
+	rows := make([]string, 1+g.IntN(25))
+	for i := range rows {
+		rows[i] = row()
+	}
+	if g.IntN(8) == 0 {
+		rows[0] = g.text("C", 900) + " " + rows[0]
+	}
+	t := table("Table", g.text("T", 3), row(), rows...)
+	t.Breaks = []int{g.IntN(len(rows))}
+	return t
+}
+
+func TestRandomDocumentsLoseNothingAndStrandNothing(t *testing.T) {
+	for seed := range uint64(25) {
+		g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
+		got := typeset(t, g.blocks(20, 2)...)
+		shown := map[string]bool{}
+		for word := range strings.SplitAfterSeq(got.Text(), "e") {
+			shown[word[max(0, strings.LastIndexAny(word, "PHFCT")):]] = true
+		}
+		for _, word := range g.words {
+			if !shown[word] {
+				t.Fatalf("seed %d: %s is lost", seed, word)
+			}
+		}
+		for i, page := range got.Pages {
+			lines := page.Lines()
+			first, last := pdftest.Join(lines[0]), pdftest.Join(lines[len(lines)-1])
+			if strings.HasPrefix(last, "H") || strings.HasPrefix(last, "Table") || strings.HasPrefix(first, "Figure") {
+				t.Errorf("seed %d: page %d runs from %q to %q", seed, i+1, first, last)
+			}
+		}
+	}
+}
+
+func TestNoWidowsOrOrphans(t *testing.T) {
+	for filler := 40; filler < 52; filler++ {
+		for _, page := range typeset(t, para(strings.Repeat("a\n", filler)), para("b\nb\nb\nb\nb")).Pages {
+			if text := pdftest.Join(page.Body); strings.Count(text, "a") == 1 || strings.Count(text, "b") == 1 {
+				t.Errorf("after %d lines, a page holds %q", filler, text)
+			}
+		}
+	}
+}
+
+func TestFiguresLeaveNoLargeGap(t *testing.T) {
+	filler, figure := para(strings.Repeat("line\n", 28)), func(height float64) doc.Block { return scatter("Figure 1", "Dots", "x", "y", height) }
+	if got := typeset(t, filler, figure(280)); len(got.Pages) != 1 {
+		t.Error("a figure that almost fits is not shrunk")
+	}
+	got := typeset(t, filler, figure(400), para("Moved up."), filler)
+	if !strings.Contains(pdftest.Join(got.Pages[0].Body), "Moved up.") || !strings.Contains(pdftest.Join(got.Pages[1].Body), "Dots") {
+		t.Error("text does not move up past a figure that must wait")
+	}
+}
+
+func FuzzText(f *testing.F) {
+	f.Add("「日本語」と English, $x^2$ か\u3099\n1,234.5|\u200b\u0302", uint8(0))
+	f.Fuzz(func(t *testing.T, text string, style uint8) {
+		span := doc.Text{{Text: strings.Repeat(text, 1+int(style>>5)), Style: doc.Style(style)}}
+		data, err := pdf.Write(&doc.Document{Title: text, Blocks: []doc.Block{doc.Heading{Level: 1, Text: span}, doc.Paragraph{Text: span},
+			doc.Table{Columns: []doc.Column{{Header: span}, {Align: doc.Decimal}}, Rows: [][]doc.Text{{span, span}}}}}, font.Default())
+		if err == nil {
+			pdftest.Read(t, data)
+		}
+	})
+}

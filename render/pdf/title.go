@@ -1,0 +1,38 @@
+package pdf
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/reportgen/reportgen/render/doc"
+)
+
+func (t *typesetter) title() {
+	d, f := t.doc, t.body
+	byline := slices.DeleteFunc([]string{d.Author, d.Date}, func(s string) bool { return s == "" })
+	t.plain(d.Title, titleStyle, f)
+	t.space(3)
+	t.plain(d.Subtitle, subtitleStyle, f)
+	t.space(6)
+	t.plain(strings.Join(byline, "  ·  "), bylineStyle, f)
+	if len(t.bands) > 0 {
+		t.space(9)
+		t.add(ruleBand(f.x, f.width, 1, accent), f)
+		t.space(16)
+	}
+}
+
+// footer draws the page number and, after the first page, the title if it fits.
+func (t *typesetter) footer(c *canvas, number, pages int) {
+	y, f := t.paper.height-bottomMargin+34, t.body
+	if number > 1 {
+		t.atoms = t.shape(t.atoms[:0], doc.Plain(strings.ReplaceAll(t.doc.Title, "\n", " ")), smallStyle)
+		if title := newLine(t.atoms, smallStyle, false); fits(title.width, f.width-60) {
+			title.draw(c, f.x, y)
+		}
+	}
+	t.atoms = t.shape(t.atoms[:0], doc.Plain(strconv.Itoa(number)+" / "+strconv.Itoa(pages)), smallStyle)
+	count := newLine(t.atoms, smallStyle, false)
+	count.draw(c, f.x+f.width-count.width, y)
+}

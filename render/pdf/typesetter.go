@@ -1,0 +1,132 @@
+package pdf
+
+import (
+	"image/color"
+
+	"github.com/reportgen/reportgen/render/doc"
+	"github.com/reportgen/reportgen/render/font"
+)
+
+// typesetter turns blocks into bands. It goes on after a fault and keeps the first.
+type typesetter struct {
+	doc       *doc.Document
+	fonts     *font.Set
+	paper     paper
+	body      frame
+	resources *resources
+
+	bands   []band
+	pending float64 // the space owed above the next band
+	snug    bool    // the next band starts a panel or item, and gets no more space than is owed
+	outline []int   // the levels of the headings that enclose this point
+	err     error
+
+	// Scratch space.
+	shaped []font.Glyph
+	atoms  []atom
+	lines  []line
+}
+
+// frame is where and how blocks are set.
+type frame struct {
+	x, width float64
+	text     textStyle
+	gap      float64 // between paragraphs
+	panel    *panel
+	lists    int // how many lists it is inside
+}
+
+// inset narrows the frame, unless deep nesting has made it narrow already.
+func (f frame) inset(left, right float64) frame {
+	if fits(left+right, f.width-textWidth/2) {
+		f.x, f.width = f.x+left, f.width-left-right
+	}
+	return f
+}
+
+func newTypesetter(d *doc.Document, fonts *font.Set, sheet paper) *typesetter {
+	body := frame{x: (sheet.width - textWidth) / 2, width: textWidth, text: englishBody, gap: paragraphGap}
+	if d.Lang == "ja" {
+		body.text = japaneseBody
+	}
+	return &typesetter{doc: d, fonts: fonts, paper: sheet, body: body, resources: new(resources), bands: make([]band, 0, 8*len(d.Blocks))}
+}
+
+// space asks for at least this much above the next band.
+func (t *typesetter) space(height float64) {
+	if !t.snug {
+		t.pending = max(t.pending, height)
+	}
+}
+
+func (t *typesetter) add(b band, f frame) {
+	b.before, b.panel = t.pending, f.panel
+	t.bands, t.pending, t.snug = append(t.bands, b), 0, false
+}
+
+// keepFrom ties the bands from an index on to one another and to the next.
+func (t *typesetter) keepFrom(first int) {
+	for i := max(first, 0); i < len(t.bands); i++ {
+		t.bands[i].keep = true
+	}
+}
+
+// keepWholeIfShort ties the bands from an index on to one another, unless that could leave a large gap.
+func (t *typesetter) keepWholeIfShort(first int) {
+	const short = 190
+	height := 0.0
+	for _, b := range t.bands[first:] {
+		height += b.before + b.height
+	}
+	for i := first; i < len(t.bands)-1 && fits(height, short); i++ {
+		t.bands[i].keep = true
+	}
+}
+
+type alignment uint8
+
+const (
+	ragged alignment = iota
+	justified
+	centredIfShort // centred if it is one line, else justified
+)
+
+func (t *typesetter) paragraph(atoms []atom, f frame, align alignment) {
+	lines := wrap(nil, atoms, f.text, f.width, align != ragged)
+	for i := range lines {
+		l, x := &lines[i], f.x
+		if align != ragged {
+			l.justify(f.width, f.text.size)
+		}
+		if align == centredIfShort && len(lines) == 1 {
+			x += (f.width - l.width) / 2
+		}
+		t.add(lineBand(l, x, i < len(lines)-1 && (i == 0 || i == len(lines)-2)), f) // no widow or orphan
+	}
+}
+
+func lineBand(l *line, x float64, keep bool) band {
+	return band{height: l.height(), baseline: l.ascent, keep: keep, draw: func(c *canvas, top, _ float64) { l.draw(c, x, top+l.ascent) }}
+}
+
+func ruleBand(x, width, thickness float64, fill color.NRGBA) band {
+	return band{height: thickness, draw: func(c *canvas, top, height float64) { c.rule(x, top, width, height, fill) }}
+}
+
+// plain sets literal text in a style of its own.
+func (t *typesetter) plain(text string, st textStyle, f frame) {
+	if f.text = st; text != "" {
+		t.paragraph(t.shape(nil, doc.Plain(text), st), f, ragged)
+	}
+}
+
+// prefix draws something more, first, with the band at an index.
+func (t *typesetter) prefix(index int, draw func(c *canvas, top float64)) {
+	rest := t.bands[index].draw
+	t.bands[index].draw = func(c *canvas, top, height float64) {
+		draw(c, top)
+		if rest != nil {
+			rest(c, top, height)
+		}
+	}
+}
