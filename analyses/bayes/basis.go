@@ -124,7 +124,7 @@ func dependent(s *ols.Solution, alias ols.Alias) error {
 }
 
 func errScale() error {
-	return refuse("prior", "priors are on the data's own scale; rescale the data or the priors",
+	return refuse("prior", "priors are on the data's own scale, with the intercept uncentred; centre or rescale the data, or widen the priors",
 		"the priors and the data differ too much in scale to be combined")
 }
 
@@ -178,6 +178,12 @@ func (b *basis) logPrior(phi []float64) float64 {
 		sum += gap * gap
 	}
 	return -sum / 2
+}
+
+// resolves reports whether rounding is negligible beside every prior's SD. A coefficient is found
+// from its least-squares value, so its rounding goes with that value and its standard error.
+func (b *basis) resolves(sigma float64) bool {
+	return b.root[0]*sigma+floats.Norm(b.target, 2) < 1e12
 }
 
 // flatAlong reports whether the prior is flat in a direction.

@@ -35,20 +35,20 @@ func (m *Model) runChains(ctx context.Context, length int) error {
 		asked = *m.Options.MCMC
 	}
 	k := len(m.priors)
-	size := func(work float64) (err error) {
+	afford := func(work float64) (err error) {
 		summaries := float64(k * (k/2 + 60))
 		m.MCMC, err = asked.filled(work+summaries, k+len(m.Options.Quantities), length)
 		return err
 	}
 	// The cheapest kernel's work comes first, so that a hopeless run is refused before any set-up.
-	if err := size(m.leastWork()); err != nil {
+	if err := afford(m.leastWork()); err != nil {
 		return err
 	}
-	kernel, err := m.newKernel(ctx)
+	kernel, err := m.newKernel(ctx, afford)
 	if err != nil {
 		return err
 	}
-	if err := size(kernel.work); err != nil {
+	if err := afford(kernel.work); err != nil {
 		return err
 	}
 	kept := m.MCMC.Iterations - m.MCMC.Warmup
@@ -67,7 +67,8 @@ func (m *Model) runChains(ctx context.Context, length int) error {
 	return nil
 }
 
-func (m *Model) newKernel(ctx context.Context) (k kernel, err error) {
+// newKernel chooses the sampler. It may call afford to refuse early, once it knows the work of an iteration.
+func (m *Model) newKernel(ctx context.Context, afford func(work float64) error) (k kernel, err error) {
 	if m.basis, err = newBasis(m.Solution, m.priors); err != nil {
 		return k, err
 	}
@@ -75,13 +76,13 @@ func (m *Model) newKernel(ctx context.Context) (k kernel, err error) {
 		return m.gibbsKernel(), nil
 	}
 	modes := m.normalModes()
-	if len(modes) == 0 {
+	if len(modes) == 0 || !m.basis.resolves(math.Exp(modes[0].logSigma)) {
 		return k, errScale()
 	}
 	if m.Options.StudentT == 0 {
 		return m.sliceKernel(modes), nil
 	}
-	return m.studentKernel(ctx, modes)
+	return m.studentKernel(ctx, modes, afford)
 }
 
 func (m *Model) runChain(ctx context.Context, k kernel, chain int) error {
@@ -154,16 +155,3 @@ func maximise(f func(float64) float64, low, high float64) float64 {
 	}
 	return (low + high) / 2
 }
-
-// logProduct sums the logarithms of factors of at least 1, with one logarithm for many.
-// Start from logProduct{product: 1}.
-type logProduct struct{ sum, product float64 }
-
-func (p logProduct) times(factor float64) logProduct {
-	if p.product > 1e50 {
-		return logProduct{p.log(), factor}
-	}
-	return logProduct{p.sum, p.product * factor}
-}
-
-func (p logProduct) log() float64 { return p.sum + math.Log(p.product) }

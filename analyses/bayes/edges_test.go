@@ -18,6 +18,8 @@ var six = table{
 func TestRefusals(t *testing.T) {
 	mostlyZero := simulate(100, 1)
 	clear(mostlyZero["y"][:95])
+	lone := simulate(20_000, 1)
+	lone["x1"][0] = 1000 // its leverage rules out the cheaper sampler
 	root := Quantity{"root", func(d *Draws) ([]float64, error) { return slices.Repeat([]float64{math.NaN()}, d.Len()), nil }}
 	for _, c := range []struct {
 		data             table
@@ -33,6 +35,7 @@ func TestRefusals(t *testing.T) {
 		{six, "y ~ x + x^2 + x^3 + z", "formula", "at least 7", Options{}},
 		{mostlyZero, "y ~ x1", "formula", "sigma = 0", Options{StudentT: 4}},
 		{six, "y ~ 0 + x", "prior", "no intercept", Options{Prior: Prior{Intercept: Normal{0, 1}}}},
+		{six, "y ~ x", "prior", "scale", Options{Prior: Prior{Slopes: Normal{0, 1e-20}}}},
 		{six, "y ~ x", "level", "between", Options{Level: 95}},
 		{six, "y ~ x", "quantiles", "between", Options{Quantiles: []float64{1}}},
 		{six, "y ~ x", "draws", "from 100", Options{Draws: MaxDraws + 1}},
@@ -44,6 +47,7 @@ func TestRefusals(t *testing.T) {
 		{six, "y ~ x", "mcmc", "limit", Options{MCMC: &MCMC{Warmup: math.MaxInt}}},
 		{simulate(30, 20), "y ~ .", "mcmc", "numbers", Options{MCMC: &MCMC{Iterations: 1_000_000}}},
 		{simulate(20_000, 1), "y ~ .", "mcmc", "work", Options{StudentT: 4, MCMC: &MCMC{Iterations: 1_000_000}}},
+		{lone, "y ~ .", "mcmc", "work", Options{StudentT: 4, MCMC: &MCMC{Iterations: 100_000}}},
 		{six, "y ~ x", "quantities", `"root"`, Options{Quantities: []Quantity{root}}},
 	} {
 		_, err := Fit(t.Context(), c.data.solve(t, c.model), c.Options)
@@ -131,6 +135,14 @@ func TestConflictingPriorFindsTheHigherMode(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestNarrowPriorFixesACoefficient(t *testing.T) {
+	d := simulate(30, 2)
+	m := d.fit(t, "y ~ x1 + x2", Options{MCMC: short, Prior: must(Prior{}.With(d.solve(t, "y ~ x2").Design, "x2", Normal{0, 1e-11}))})
+	near(t, "mean", m.Coef[2].Estimate, 0, 4e-13)
+	near(t, "SD", m.Coef[2].SD, 1e-11, 4e-13)
+	agree(t, "the other slope", m.Coef[1].Posterior, d.fit(t, "y ~ x1", Options{}).Coef[1].Posterior, 0.04)
 }
 
 func TestStudentErrorsResistAGrossOutlier(t *testing.T) {

@@ -91,9 +91,6 @@ type proposal struct {
 // metropolisKernel proposes independently of the state, which costs one likelihood an iteration.
 // It is offered only if trial proposals show that most will be accepted.
 func (t *student) metropolisKernel(centre mode) (kernel, bool) {
-	if len(t.base) < metropolisRows || t.leverage > metropolisLeverage {
-		return kernel{}, false
-	}
 	p, ok := t.newProposer(centre)
 	if !ok {
 		return kernel{}, false

@@ -26,17 +26,22 @@ func (m *Model) gibbsKernel() kernel {
 	}}
 }
 
+// largeProduct is where a running product, which spares a logarithm for each factor, must stop.
+const largeProduct = 1e50
+
 // logMarginal is the log posterior density of log σ under normal errors, with φ integrated out:
 // each target is then normal about 0 with variance 1 + root²σ².
 func (m *Model) logMarginal(logSigma float64) float64 {
 	sigma := math.Exp(logSigma)
-	variances, squares := logProduct{product: 1}, m.Solution.RSS/(sigma*sigma)
+	sum, product := m.Solution.RSS/(sigma*sigma), 1.0
 	for j, root := range m.basis.root {
 		variance := 1 + (root*sigma)*(root*sigma)
-		variances = variances.times(variance)
-		squares += m.basis.target[j] * m.basis.target[j] / variance
+		sum += m.basis.target[j] * m.basis.target[j] / variance
+		if product *= variance; product > largeProduct {
+			sum, product = sum+math.Log(product), 1
+		}
 	}
-	return m.Options.Prior.Sigma.logDensity(sigma, logSigma) - float64(m.Solution.DF)*logSigma - (squares+variances.log())/2
+	return m.Options.Prior.Sigma.logDensity(sigma, logSigma) - float64(m.Solution.DF)*logSigma - (sum+math.Log(product))/2
 }
 
 // mode is a peak of the posterior.
@@ -45,8 +50,10 @@ type mode struct {
 	logSigma, height float64
 }
 
-// normalModes finds every peak of logMarginal. A prior at odds with the data can make two: one with
-// a small σ that follows the data, and one with a large σ that follows the prior.
+func byHeight(a, b mode) int { return cmp.Compare(b.height, a.height) }
+
+// normalModes finds every peak of logMarginal, the highest first. A prior at odds with the data can
+// make two: one with a small σ that follows the data, and one with a large σ that follows the prior.
 func (m *Model) normalModes() []mode {
 	const reach, step = 250, 0.25
 	var modes []mode
@@ -63,13 +70,14 @@ func (m *Model) normalModes() []mode {
 		}
 		before, here = here, after
 	}
+	slices.SortStableFunc(modes, byHeight)
 	return modes
 }
 
 // highest returns the modes that hold more than a negligible share of the posterior, the highest
 // first, and the range of log σ that they span.
 func highest(modes []mode) (kept []mode, span float64) {
-	slices.SortStableFunc(modes, func(a, b mode) int { return cmp.Compare(b.height, a.height) })
+	slices.SortStableFunc(modes, byHeight)
 	low, high := modes[0].logSigma, modes[0].logSigma
 	for i, peak := range modes {
 		if i == 0 || peak.height > modes[0].height-15 {

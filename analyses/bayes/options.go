@@ -5,30 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/reportgen/reportgen/analyses/bayes/convergence"
 	"github.com/reportgen/reportgen/analyses/design"
 	"github.com/reportgen/reportgen/internal/random"
-)
-
-// Limits on a fit.
-const (
-	MinDraws  = 100        // independent draws
-	MaxDraws  = 10_000_000 // independent draws, or iterations of all chains together
-	MaxChains = 100
-	MaxStored = 50_000_000 // numbers held at once: draws × parameters, or rows × coefficients under Student-t errors
-	MaxWork   = 1e11       // steps of about a nanosecond, estimated from the sizes alone
-)
-
-// NoWarmup is the MCMC.Warmup that discards nothing.
-const NoWarmup = -1
-
-const (
-	defaultDraws  = 100_000
-	defaultChains = 4
-	defaultWarmup = 1000
-	defaultLength = 25_000 // draws kept from a chain
-	leastLength   = 1000   // to which a default length may be cut
-	defaultWork   = 3e9    // above which it is cut
 )
 
 // Options are the choices in a fit. The zero value gives the exact posterior under flat priors.
@@ -50,6 +28,9 @@ type MCMC struct {
 	Iterations int // of each chain, with the warm-up
 	Warmup     int
 }
+
+// NoWarmup is the MCMC.Warmup that discards nothing.
+const NoWarmup = -1
 
 // Error is why a fit is refused.
 type Error struct {
@@ -123,36 +104,4 @@ func (o Options) filled() Options {
 		o.Quantiles = []float64{0.025, 0.05, 0.5, 0.95, 0.975}
 	}
 	return o
-}
-
-// filled sets the default sizes and checks the limits, given the work of one iteration, the
-// parameters stored for each, and the most draws a default chain keeps. In the result a Warmup of 0 is none.
-func (c MCMC) filled(work float64, parameters, length int) (MCMC, error) {
-	c.Chains = cmp.Or(c.Chains, defaultChains)
-	if c.Chains < 1 || c.Chains > MaxChains {
-		return c, refuse("mcmc", "", "chains must be from 1 to %d", MaxChains)
-	}
-	parameters += 2 // σ and the log-likelihood
-	if c.Iterations == 0 {
-		affordable := min(defaultWork/max(work, 1), float64(MaxStored/parameters)) / float64(c.Chains)
-		length = max(leastLength, min(length, int(affordable)/leastLength*leastLength))
-		c.Warmup = cmp.Or(c.Warmup, min(defaultWarmup, length/4))
-		c.Iterations = max(length+min(max(c.Warmup, 0), defaultWarmup), 2*min(c.Warmup, MaxDraws))
-	}
-	c.Warmup = max(0, cmp.Or(c.Warmup, min(defaultWarmup, c.Iterations/2)))
-	const hint = "use fewer chains or iterations"
-	switch kept := c.Iterations - c.Warmup; {
-	case c.Iterations > MaxDraws/c.Chains:
-		return c, refuse("mcmc", hint, "%d chains of %d iterations are over the limit of %d in all", c.Chains, c.Iterations, MaxDraws)
-	case c.Iterations < 0 || kept < convergence.MinLength:
-		return c, refuse("mcmc", "iterations counts the warm-up too; raise it, or lower warmup",
-			"%d iterations with a warmup of %d leave fewer than %d draws in a chain", c.Iterations, c.Warmup, convergence.MinLength)
-	case kept*c.Chains > MaxStored/parameters:
-		return c, refuse("mcmc", hint, "%d draws of %d parameters are over the limit of %d numbers", kept*c.Chains, parameters, MaxStored)
-	case work*float64(c.Chains*c.Iterations) > MaxWork:
-		return c, refuse("mcmc", hint+", fewer terms or, with Student-t errors, fewer rows (data.sample)",
-			"%d chains of %d iterations of this model are %.1f times the limit of work",
-			c.Chains, c.Iterations, work*float64(c.Chains*c.Iterations)/MaxWork)
-	}
-	return c, nil
 }

@@ -24,19 +24,16 @@ type student struct {
 	leverage float64   // the largest
 }
 
-// leastWork is the work of one iteration of the cheapest kernel that the model may get.
-func (m *Model) leastWork() float64 {
-	rank := float64(m.Solution.Rank)
-	if m.Options.StudentT == 0 {
-		return 100 + 20*rank
-	}
-	return float64(m.Solution.N) * (2 + rank/3)
-}
-
-func (m *Model) studentKernel(ctx context.Context, modes []mode) (kernel, error) {
+func (m *Model) studentKernel(ctx context.Context, modes []mode, afford func(work float64) error) (kernel, error) {
 	t, err := m.newStudent(ctx)
 	if err != nil {
 		return kernel{}, err
+	}
+	nearNormal := m.Solution.N >= metropolisRows && t.leverage <= metropolisLeverage
+	if !nearNormal {
+		if err := afford(m.mixtureWork()); err != nil {
+			return kernel{}, err
+		}
 	}
 	if m.Solution.DF >= 10 { // with fewer rows the joint density may have no peak
 		if modes, err = t.modes(ctx, modes); err != nil {
@@ -44,7 +41,7 @@ func (m *Model) studentKernel(ctx context.Context, modes []mode) (kernel, error)
 		}
 	}
 	modes, span := highest(modes)
-	if span < 0.01 {
+	if nearNormal && span < 0.01 {
 		if k, ok := t.metropolisKernel(modes[0]); ok {
 			return k, nil
 		}
@@ -54,9 +51,10 @@ func (m *Model) studentKernel(ctx context.Context, modes []mode) (kernel, error)
 
 func (m *Model) newStudent(ctx context.Context) (*student, error) {
 	s := m.Solution
-	if s.N > MaxStored/s.Rank {
+	const stepsToMode = 30
+	if s.N > MaxStored/s.Rank || stepsToMode*m.mixtureWork() > MaxWork/2 {
 		return nil, refuse("errors", "use fewer rows (data.sample) or terms, or normal errors",
-			"Student-t errors for %d rows and %d coefficients are over the limit of %d numbers", s.N, s.Rank, MaxStored)
+			"%d rows with %d coefficients are over the limit for Student-t errors", s.N, s.Rank)
 	}
 	t := &student{Model: m, df: m.Options.StudentT, columns: newVectors(s.Rank, s.N), base: make([]float64, s.N)}
 	t.peak = logTPeak(t.df)
@@ -102,11 +100,13 @@ func (t *student) residuals(dst, phi []float64, start int) {
 
 // sumLogLik returns the log-likelihood of some rows from their residuals.
 func (t *student) sumLogLik(residuals []float64, logSigma float64) float64 {
-	unit, terms := math.Exp(-2*logSigma)/t.df, logProduct{product: 1}
+	unit, sum, product := math.Exp(-2*logSigma)/t.df, 0.0, 1.0
 	for _, r := range residuals {
-		terms = terms.times(1 + unit*r*r)
+		if product *= 1 + unit*r*r; product > largeProduct {
+			sum, product = sum+math.Log(product), 1
+		}
 	}
-	return float64(len(residuals))*(t.peak-logSigma) - (t.df+1)/2*terms.log()
+	return float64(len(residuals))*(t.peak-logSigma) - (t.df+1)/2*(sum+math.Log(product))
 }
 
 // crossProducts sets the upper triangle of sums to Σ weight·vvᵀ, where v is a row and then its value
@@ -177,17 +177,15 @@ func (x *mixture) collapsed() error {
 	if x.sigma*x.sigma*float64(len(x.base)) > 1e-26*x.Solution.RSS {
 		return nil
 	}
-	return improper("", "use normal errors, or more degrees of freedom",
-		"so many rows fit exactly that Student-t errors put all the probability at sigma = 0")
+	return improper("", "use normal errors or more degrees of freedom, and look for a huge value that stands for a missing one",
+		"so many rows fit exactly, or exactly beside the outliers, that Student-t errors put all the probability at sigma = 0")
 }
 
 // mixtureKernel follows each Gibbs step for φ by a slice step for log σ with λ integrated out,
 // which mixes far better than σ | λ.
 func (t *student) mixtureKernel(modes []mode) kernel {
-	n, rank := float64(len(t.base)), float64(len(t.columns))
-	chi, prior := newChiSquare(t.df+1), t.Options.Prior.Sigma
-	work := 500 + n*(30+rank+rank*rank/8) + rank*rank*rank/6
-	return kernel{ScaleMixture, work, func(chain int, rng *rand.Rand) func() (*state, error) {
+	n, chi, prior := float64(len(t.base)), newChiSquare(t.df+1), t.Options.Prior.Sigma
+	return kernel{ScaleMixture, t.mixtureWork(), func(chain int, rng *rand.Rand) func() (*state, error) {
 		from := modes[chain%len(modes)]
 		logSigma := from.logSigma + 3*rng.NormFloat64()/math.Sqrt(n)
 		x := t.newMixture(mode{phi: from.phi, logSigma: logSigma})

@@ -1,0 +1,73 @@
+package bayes
+
+import (
+	"cmp"
+
+	"github.com/reportgen/reportgen/analyses/bayes/convergence"
+)
+
+// Limits on a fit.
+const (
+	MinDraws      = 100 // independent draws
+	MaxDraws      = 10_000_000
+	MaxIterations = 5_000_000 // of all chains together
+	MaxChains     = 100
+	MaxStored     = 50_000_000 // numbers held at once: draws × parameters, or rows × coefficients under Student-t errors
+	MaxWork       = 1e11       // steps of about a nanosecond, estimated from the sizes alone
+)
+
+const (
+	defaultDraws  = 100_000
+	defaultChains = 4
+	defaultWarmup = 1000
+	defaultLength = 25_000 // draws kept from a chain
+	leastLength   = 1000   // to which a default length may be cut
+	defaultWork   = 15_000 // of an iteration, above which it is cut
+)
+
+// filled sets the default sizes and checks the limits, given the work of one iteration, the
+// parameters stored for each, and the most draws a default chain keeps. In the result a Warmup of 0 is none.
+func (c MCMC) filled(work float64, parameters, length int) (MCMC, error) {
+	c.Chains = cmp.Or(c.Chains, defaultChains)
+	if c.Chains < 1 || c.Chains > MaxChains {
+		return c, refuse("mcmc", "", "chains must be from 1 to %d", MaxChains)
+	}
+	parameters += 2 // σ and the log-likelihood
+	if c.Iterations == 0 {
+		affordable := min(float64(length)*defaultWork/max(work, 1), float64(MaxStored/parameters/c.Chains))
+		length = max(leastLength, min(length, int(affordable)/leastLength*leastLength))
+		c.Warmup = cmp.Or(c.Warmup, min(defaultWarmup, length/4))
+		c.Iterations = max(length+min(max(c.Warmup, 0), defaultWarmup), 2*min(c.Warmup, MaxIterations))
+	}
+	c.Warmup = max(0, cmp.Or(c.Warmup, min(defaultWarmup, c.Iterations/2)))
+	const hint = "use fewer chains or iterations"
+	switch kept := c.Iterations - c.Warmup; {
+	case c.Iterations > MaxIterations/c.Chains:
+		return c, refuse("mcmc", hint, "%d chains of %d iterations are over the limit of %d in all", c.Chains, c.Iterations, MaxIterations)
+	case c.Iterations < 0 || kept < convergence.MinLength:
+		return c, refuse("mcmc", "iterations counts the warm-up too; raise it, or lower warmup",
+			"%d iterations with a warmup of %d leave fewer than %d draws in a chain", c.Iterations, c.Warmup, convergence.MinLength)
+	case kept*c.Chains > MaxStored/parameters:
+		return c, refuse("mcmc", hint, "%d draws of %d parameters are over the limit of %d numbers", kept*c.Chains, parameters, MaxStored)
+	case work*float64(c.Chains*c.Iterations) > MaxWork:
+		return c, refuse("mcmc", hint+", fewer terms or, with Student-t errors, fewer rows (data.sample)",
+			"%d chains of %d iterations of this model are %.1f times the limit of work",
+			c.Chains, c.Iterations, work*float64(c.Chains*c.Iterations)/MaxWork)
+	}
+	return c, nil
+}
+
+// leastWork is the work of one iteration of the cheapest kernel that the model may get.
+func (m *Model) leastWork() float64 {
+	rank := float64(m.Solution.Rank)
+	if m.Options.StudentT == 0 {
+		return 100 + 20*rank
+	}
+	return float64(m.Solution.N) * (2 + rank/3)
+}
+
+// mixtureWork is the work of one step of the scale mixture, Gibbs or EM.
+func (m *Model) mixtureWork() float64 {
+	n, rank := float64(m.Solution.N), float64(m.Solution.Rank)
+	return 500 + n*(30+rank+rank*rank/8) + rank*rank*rank/6
+}
