@@ -161,9 +161,7 @@ func (b *binder) factor(e *formula.Expr) *Factor {
 		return f
 	}
 	for _, name := range e.Variables() {
-		v := f.variable[name.Name]
-		v.numeric = true
-		if v.Type == frame.Text && v.Column.Fault == nil {
+		if v := f.variable[name.Name]; v.Type == frame.Text && v.Column.Fault == nil {
 			b.errs = append(b.errs, diag.At(name.Offset, "%s needs numbers, but %q is text", f.Name, name.Name).
 				WithHint("use the column by itself, as a category"))
 		}

@@ -121,7 +121,6 @@ type Variable struct {
 	Levels []string
 	Counts []int
 
-	numeric  bool    // some factor uses its numbers
 	category *Factor // some factor that uses its levels
 	summary  func() Summary
 }

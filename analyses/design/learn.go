@@ -11,6 +11,7 @@ import (
 	"github.com/reportgen/reportgen/analyses/frame"
 	"github.com/reportgen/reportgen/analyses/gram"
 	"github.com/reportgen/reportgen/internal/diag"
+	"github.com/reportgen/reportgen/internal/parallel"
 )
 
 // chooseRows keeps the rows that have every value and a positive weight.
@@ -75,14 +76,20 @@ func (d *Design) learn() (*Design, error) {
 	}
 	var errs []error
 	d.table.cells = map[*Variable]cells{}
-	for _, v := range variablesOf(d.allFactors()) {
+	variables := variablesOf(d.allFactors())
+	summaries := sync.OnceValue(func() []Summary {
+		all := make([]Summary, len(variables))
+		parallel.For(len(all), func(i int) { all[i] = d.table.summarise(variables[i].Column.Numbers) })
+		return all
+	})
+	for i, v := range variables {
 		own := cells{numbers: v.Column.Numbers}
 		if v.category != nil {
 			own.codes = d.learnLevels(v)
 			errs = append(errs, checkLevels(v))
 		}
 		d.table.cells[v] = own
-		v.summary = sync.OnceValue(func() Summary { return d.table.summarise(own.numbers) })
+		v.summary = func() Summary { return summaries()[i] }
 	}
 	for _, f := range d.allFactors() {
 		if f.Kind == Category {

@@ -42,7 +42,7 @@ type Points struct {
 func (p *Points) Outside(i int) []*Variable {
 	var outside []*Variable
 	for _, v := range p.variables {
-		if !v.numeric {
+		if v.Type == frame.Text {
 			continue
 		}
 		if value, known := p.table.cells[v].numbers[i], v.Summary(); value < known.Min || value > known.Max {
@@ -77,6 +77,7 @@ func (d *Design) EncodePoints(points []Point) (*Points, error) {
 // Encode checks new points, one for each row of data. The error is a *PointError or a column's Fault.
 func (d *Design) Encode(data *frame.Frame) (*Points, error) {
 	p := &Points{N: data.Rows, table: table{n: data.Rows, cells: map[*Variable]cells{}}, variables: d.Variables}
+	categories := variablesOf(slices.DeleteFunc(d.factors(), func(f *Factor) bool { return f.Kind != Category }))
 	for _, v := range d.Variables {
 		c, err := data.Use(v.Name, 0)
 		if c == nil {
@@ -90,7 +91,7 @@ func (d *Design) Encode(data *frame.Frame) (*Points, error) {
 				return nil, &PointError{i, v.Name, fmt.Sprintf("there is no value for %q", v.Name), d.needsHint()}
 			}
 		}
-		if p.table.cells[v], err = v.encode(c); err != nil {
+		if p.table.cells[v], err = v.encode(c, slices.Contains(categories, v)); err != nil {
 			return nil, err
 		}
 	}
@@ -112,14 +113,14 @@ func (d *Design) needsHint() string {
 }
 
 // encode reads a column without missing cells as values of v.
-func (v *Variable) encode(c *frame.Column) (own cells, err error) {
+func (v *Variable) encode(c *frame.Column, category bool) (own cells, err error) {
 	if v.Type != frame.Text {
 		if own.numbers, err = v.numbers(c); err != nil {
 			return own, err
 		}
 		c = &frame.Column{Type: v.Type, Numbers: own.numbers}
 	}
-	if v.category == nil {
+	if !category {
 		return own, nil
 	}
 	var bad int

@@ -53,26 +53,25 @@ func (d *Design) fill(block *gram.Block, x *evaluator, index int) {
 // appendSlots adds a term's slots: one for each product of its numeric factors' columns. Its
 // categories together pick the column in which each row's product goes.
 func (x *evaluator) appendSlots(slots []gram.Slot, t Term, column int) []gram.Slot {
+	if t.isPlain() {
+		return append(slots, gram.Slot{Column: column, Vector: x.evaluate(t.Factors[0], t.Factors[0].Expr)})
+	}
 	first := len(slots)
 	slots = append(slots, gram.Slot{Column: column})
 	var level []int32
 	stride := 1
 	for j, f := range t.Factors {
-		switch f.Kind {
-		case Category:
+		if f.Kind == Category {
 			level = x.addLevels(level, f, t.firstLevel(j), stride)
-		case Poly:
-			bases := append([]gram.Slot(nil), slots[first:]...)
-			slots = slots[:first]
-			for degree, values := range x.polynomials(f) {
+		} else {
+			bases, columns := slots[first:], x.columns(f)
+			for degree := 1; degree < len(columns); degree++ {
 				for _, base := range bases {
-					slots = append(slots, gram.Slot{Column: base.Column + degree*stride, Vector: x.multiply(base.Vector, values)})
+					slots = append(slots, gram.Slot{Column: base.Column + degree*stride, Vector: x.multiply(base.Vector, columns[degree])})
 				}
 			}
-		default:
-			values := x.evaluate(f, f.Expr)
-			for i := first; i < len(slots); i++ {
-				slots[i].Vector = x.multiply(slots[i].Vector, values)
+			for i, base := range bases {
+				slots[first+i].Vector = x.multiply(base.Vector, columns[0])
 			}
 		}
 		stride *= t.width(j)

@@ -81,7 +81,7 @@ func (t Term) degreeIn(root string) (degree int) {
 func SharedRows(designs ...*Design) []int {
 	var users []int32 // by row number: how many designs in a row have used it
 	for k, d := range designs {
-		for i := range d.N {
+		for i := range d.table.n {
 			number := d.RowNumber(i)
 			users = append(users, make([]int32, max(0, number+1-len(users)))...)
 			if int(users[number]) == k {
@@ -105,7 +105,7 @@ func (d *Design) Restrict(rowNumbers []int) (*Design, error) {
 		_, listed := slices.BinarySearch(rowNumbers, d.Frame.RowNumber(row))
 		return listed
 	})
-	if kept.n == d.N {
+	if kept.n == d.N || !d.HasRows() {
 		return d, nil
 	}
 	columns := map[string]*frame.Column{}

@@ -81,12 +81,29 @@ type evaluator struct {
 	start, end int
 	floats     gram.Buffers[float64]
 	ints       gram.Buffers[int32]
+	computed   map[*Factor][]gram.Vector // in this block, for interactions to share
 }
 
 func (x *evaluator) seek(index int) {
 	x.start, x.end = gram.Span(index, x.n)
 	x.floats.Reset()
 	x.ints.Reset()
+	clear(x.computed)
+}
+
+// columns returns the columns that a numeric factor has by itself.
+func (x *evaluator) columns(f *Factor) []gram.Vector {
+	if x.computed == nil {
+		x.computed = map[*Factor][]gram.Vector{}
+	}
+	switch {
+	case x.computed[f] != nil:
+	case f.Kind == Poly:
+		x.computed[f] = x.polynomials(f)
+	default:
+		x.computed[f] = []gram.Vector{x.evaluate(f, f.Expr)}
+	}
+	return x.computed[f]
 }
 
 // vector returns a new vector of value(0), value(1), ...

@@ -18,7 +18,7 @@ const (
 func Quantiles(values []float64, probabilities ...float64) []float64 {
 	h := newHistogram(values)
 	quantiles := make([]float64, len(probabilities))
-	if h.present == 0 {
+	if h.present == 0 || slices.ContainsFunc(probabilities, func(p float64) bool { return !(p >= 0 && p <= 1) }) {
 		for i := range quantiles {
 			quantiles[i] = math.NaN()
 		}

@@ -17,6 +17,8 @@ func fTails(f, df1, df2 float64) (lower, upper, slope float64) {
 	switch {
 	case math.IsNaN(odds) || df1 <= 0 || df2 <= 0:
 		return math.NaN(), math.NaN(), math.NaN()
+	case math.IsInf(df2, 1):
+		return chiSquareTails(f*df1, df1)
 	case odds <= 0:
 		return 0, 1, 0
 	case math.IsInf(odds, 1):

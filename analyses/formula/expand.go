@@ -167,7 +167,10 @@ func (x *expander) cross(left, right termSet, at *Expr) (product termSet) {
 			}
 			term := slices.Concat(a, b)
 			slices.Sort(term)
-			x.add(&product, at, slices.Compact(term))
+			if term = slices.Compact(term); len(term) > MaxOrder {
+				return x.fail(diag.At(at.Offset, "an interaction has more than %d factors", MaxOrder))
+			}
+			x.add(&product, at, term)
 		}
 	}
 	return product
@@ -189,10 +192,13 @@ func (x *expander) power(e *Expr, keep bool) (set termSet) {
 	case order < 1 || order != math.Trunc(order):
 		return x.fail(diag.At(exponent.Offset, "the order of interactions must be a whole number from 1").WithHint("put arithmetic inside I()"))
 	}
-	if slices.ContainsFunc(base.Args, func(arg *Expr) bool { return arg.Op == Number }) {
+	var terms termSet
+	if !slices.ContainsFunc(base.Args, func(arg *Expr) bool { return arg.Op == Number }) {
+		terms = x.expand(base, keep)
+	}
+	if len(terms.terms) < 2 && !base.hasDot() {
 		return x.fail(diag.At(e.Offset, "outside I(), %s means interactions and not arithmetic", e).WithHint("write I(%s)", e.Source()))
 	}
-	terms := x.expand(base, keep)
 	set = terms
 	for i := 1; float64(i) < order && i < len(terms.terms) && x.err == nil; i++ {
 		set = x.cross(terms, set, e)

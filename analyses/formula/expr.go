@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/reportgen/reportgen/analyses/frame"
@@ -99,6 +100,8 @@ func variables(roots ...*Expr) []Name {
 	}
 	return all
 }
+
+func (e *Expr) hasDot() bool { return e.Op == Dot || slices.ContainsFunc(e.Args, (*Expr).hasDot) }
 
 func (e *Expr) walk(visit func(*Expr)) {
 	visit(e)

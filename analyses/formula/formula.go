@@ -5,6 +5,8 @@ package formula
 // Limits on a formula.
 const (
 	MaxLength = 200_000 // bytes
+	MaxTokens = 20_000  // names, numbers and signs
+	MaxOrder  = 20      // factors in one term
 	MaxDepth  = 50      // nested brackets, calls, signs and powers
 	MaxTerms  = 2000    // after expansion
 	MaxDegree = 30      // of poly
@@ -28,8 +30,4 @@ type Name struct {
 func (f *Formula) Variables() []Name { return variables(f.Response, f.right) }
 
 // HasDot reports whether the formula has ".", which stands for all other columns.
-func (f *Formula) HasDot() bool {
-	found := false
-	f.right.walk(func(e *Expr) { found = found || e.Op == Dot })
-	return found
-}
+func (f *Formula) HasDot() bool { return f.right.hasDot() }

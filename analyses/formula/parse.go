@@ -86,7 +86,7 @@ func (p *parser) expect(kind byte) {
 	case t.kind == endToken:
 		p.fail(diag.At(t.offset, "a bracket is never closed").WithHint("add )"))
 	case t.kind == '~':
-		p.fail(diag.At(t.offset, "unexpected %q", t.text).WithHint("a formula has one ~, outside all brackets"))
+		p.fail(diag.At(t.offset, "unexpected %q", t.text).WithHint("a formula has one ~, outside all brackets; %s", backtickHint))
 	default:
 		p.fail(diag.At(t.offset, "unexpected %q", t.text).WithHint("join terms with +; %s", backtickHint))
 	}
@@ -167,7 +167,7 @@ func (p *parser) call(name token) *Expr {
 	if !slices.Contains(functions, call.Name) {
 		hint, ok := replacements[call.Name]
 		if !ok {
-			hint = "the functions are " + names.List(functions) + "; " + backtickHint
+			hint = backtickHint + "; for a function, " + names.Suggest(call.Name, functions)
 		}
 		return p.fail(diag.At(name.offset, "unknown function %q", name.text).WithHint("%s", hint))
 	}

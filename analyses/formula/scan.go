@@ -67,6 +67,9 @@ func scan(text string) ([]token, error) {
 		if rest == "" {
 			return append(tokens, token{kind: endToken, offset: at}), nil
 		}
+		if len(tokens) == MaxTokens {
+			return nil, diag.At(at, "the formula has more than %d names and signs", MaxTokens).WithHint("write . for all other columns")
+		}
 		t, size, err := scanToken(rest)
 		if err != nil {
 			return nil, diag.Shift(err, at)
@@ -97,8 +100,9 @@ func scanToken(text string) (t token, size int, err error) {
 		}
 	}
 	// Full-width brackets after anything but a function belong to the name, as in 気温（℃）.
+	const longestUnit = 200
 	for !slices.Contains(functions, word) && strings.HasPrefix(text[size:], "（") {
-		closing := strings.Index(text[size:], "）")
+		closing := strings.Index(text[size:min(len(text), size+longestUnit)], "）")
 		if closing < 0 {
 			break
 		}

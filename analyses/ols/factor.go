@@ -4,20 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/reportgen/reportgen/analyses/design"
 	"github.com/reportgen/reportgen/analyses/gram"
 	"github.com/reportgen/reportgen/internal/dd"
-)
-
-// A column is aliased, or a fit perfect, when the residuals' norm is below this share of its norm
-// about the mean, or no more than the rounding of the data could leave.
-const (
-	aliasTolerance   = 1e-10
-	perfectTolerance = 1e-13
-	// dependenceTolerance is the share below which a column plays no part in an aliased one.
-	dependenceTolerance = 1e-8
-	epsilon             = 0x1p-52
-	// resolution is the smallest relative residual that double-double cross-products can show.
-	resolution = 1e-14
 )
 
 // factor is the Cholesky factor R of the estimable columns' cross-products, and its inverse. With
@@ -32,11 +21,6 @@ type factor struct {
 	inverse   [][]dd.Float // the rows of R⁻¹, from the diagonal on
 }
 
-// norms are a column's lengths about 0, its shift and its mean.
-type norms struct{ raw, shifted, centred float64 }
-
-func (n norms) isConstant() bool { return n.centred <= epsilon*n.raw }
-
 // regression is that of one column on the estimable columns before it.
 type regression struct {
 	place int
@@ -48,19 +32,12 @@ type regression struct {
 	size, rounding float64
 }
 
-func (r regression) isExact(tolerance float64) bool {
-	return math.Sqrt(max(0, r.pivot.Hi)) <= max(tolerance*r.norm.centred, r.rounding, resolution*r.size)
-}
-
-func newFactor(sums *gram.Matrix, intercept bool) *factor {
-	f := &factor{sums: sums, intercept: intercept, shift: make([]float64, sums.Size())}
-	if intercept {
+func newFactor(d *design.Design, sums *gram.Matrix) *factor {
+	f := &factor{sums: sums, intercept: d.Intercept, shift: make([]float64, sums.Size())}
+	if d.Intercept {
 		f.shift = sums.Shift
 	}
-	root := func(squares dd.Float) float64 { return math.Sqrt(max(0, squares.Hi)) }
-	for p := range sums.Size() {
-		f.norms = append(f.norms, norms{root(sums.Uncentred(p, p)), root(f.product(p, p)), root(sums.Centred(p, p))})
-	}
+	f.measure(d)
 	return f
 }
 
@@ -78,13 +55,11 @@ func (f *factor) regress(place int) regression {
 	}
 	r := regression{place: place, norm: f.norms[place], b: make([]dd.Float, len(f.places))}
 	r.r, r.pivot = f.cholesky.Project(append(column, f.product(place, place)))
-	r.size, r.rounding = r.norm.shifted, epsilon*r.norm.raw
+	r.size, r.rounding = r.norm.shifted, r.norm.rounding
 	for a, p := range f.places {
 		r.b[a] = dd.Dot(f.inverse[a], r.r[a:])
 		r.size += math.Abs(r.b[a].Hi) * f.norms[p].shifted
-		if p > 0 {
-			r.rounding += epsilon * math.Abs(r.b[a].Hi) * f.norms[p].raw
-		}
+		r.rounding += math.Abs(r.b[a].Hi) * f.norms[p].independent
 	}
 	return r
 }

@@ -113,6 +113,9 @@ func Fit(ctx context.Context, d *design.Design, o Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := s.refine(ctx); err != nil {
+		return nil, err
+	}
 	o.Level, o.SE = cmp.Or(o.Level, 0.95), cmp.Or(o.SE, Classical)
 	m := &Model{Solution: s, Options: o, TestDF: s.DF, Sigma: math.Sqrt(s.RSS / float64(s.DF)), R2: s.ESS / s.TSS}
 	var slopes []int
@@ -125,7 +128,7 @@ func Fit(ctx context.Context, d *design.Design, o Options) (*Model, error) {
 		return nil, err
 	}
 	m.Critical = dist.TCritical(o.Level, float64(m.TestDF))
-	m.setCoefficients()
+	m.setTable()
 	m.Overall = m.test(s.ESS, totalDF-s.DF, nil, slopes)
 	if err := m.setANOVA(ctx); err != nil {
 		return nil, err
@@ -134,7 +137,7 @@ func Fit(ctx context.Context, d *design.Design, o Options) (*Model, error) {
 	return m, nil
 }
 
-func (m *Model) setCoefficients() {
+func (m *Model) setTable() {
 	for j, c := range m.Design.Columns {
 		se, scale := math.NaN(), m.Stats[j].SD/m.Response.SD
 		if a := m.estimable([]int{j}); len(a) == 1 {

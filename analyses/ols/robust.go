@@ -146,22 +146,14 @@ type cursor struct {
 	row    int
 }
 
-// advance moves to row end, adding factor·w·e·x for each row that it passes to sum, by place.
+// advance moves to row end, adding the score of each row that it passes to sum.
 func (c *cursor) advance(end int, sum []dd.Float, factor float64) {
 	b := &c.reader.block
 	for ; c.row < end; c.row++ {
 		if c.row < b.Start || c.row >= b.Start+b.Len {
 			c.reader.Read(c.row / BlockRows)
 		}
-		i := c.row - b.Start
-		score := b.Weight[i] * b.Residual[i] * factor
-		sum[0] = sum[0].Plus(score)
-		for k := range b.slots {
-			slot := &b.slots[k]
-			if place := slot.ColumnOf(i); place >= 0 {
-				sum[place] = sum[place].Add(slot.At(i).Plus(-b.solution.shift[place]).Times(score))
-			}
-		}
+		b.addScore(sum, c.row-b.Start, factor)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/reportgen/reportgen/analyses/design"
 	"github.com/reportgen/reportgen/analyses/gram"
+	"github.com/reportgen/reportgen/internal/dd"
 	"github.com/reportgen/reportgen/internal/parallel"
 )
 
@@ -29,6 +30,7 @@ type Block struct {
 	slots    []gram.Slot // of the predictors
 	shifted  [][]float64 // each slot's values less its shift
 	q        [][]float64
+	residual gram.Vector
 	buffers  gram.Buffers[float64]
 }
 
@@ -89,15 +91,27 @@ func (r *Reader) Read(index int) *Block {
 		return b
 	}
 	y := rows.Slots[len(b.slots)]
-	b.Y, b.Residual = y.Hi, b.buffers.Next(b.Len)
-	for i := range b.Residual {
-		b.Residual[i] = y.At(i).Plus(-shift).Sub(fit.At(i)).Hi
+	b.residual = gram.Vector{Hi: b.buffers.Next(b.Len), Lo: b.buffers.Next(b.Len)}
+	for i := range b.Len {
+		b.residual.Set(i, y.At(i).Plus(-shift).Sub(fit.At(i)))
 	}
+	b.Y, b.Residual = y.Hi, b.residual.Hi
 	if s.Perfect {
-		clear(b.Residual)
-		copy(b.Fitted, b.Y)
+		b.Fitted, b.Residual = b.Y, make([]float64, b.Len)
 	}
 	return b
+}
+
+// addScore adds factor·w·e·x for row i to sum, by place, with x shifted.
+func (b *Block) addScore(sum []dd.Float, i int, factor float64) {
+	score := b.residual.At(i).Times(b.Weight[i]).Times(factor)
+	sum[0] = sum[0].Add(score)
+	for k := range b.slots {
+		slot := &b.slots[k]
+		if place := slot.ColumnOf(i); place >= 0 {
+			sum[place] = sum[place].Add(slot.At(i).Plus(-b.solution.shift[place]).Mul(score))
+		}
+	}
 }
 
 // markNotEstimable finds the points at which an aliased column is not what the others make it.

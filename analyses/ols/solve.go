@@ -64,12 +64,12 @@ func Solve(ctx context.Context, d *design.Design, cache *gram.Cache) (*Solution,
 	if err != nil {
 		return nil, err
 	}
-	s := &Solution{Design: d, N: d.N, SumW: sums.Weight().Hi, SumLogW: d.SumLogWeights(), factor: newFactor(sums, d.Intercept)}
+	s := &Solution{Design: d, N: d.N, SumW: sums.Weight().Hi, SumLogW: d.SumLogWeights(), factor: newFactor(d, sums)}
 	for j := range d.Columns {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if r := s.regress(d.Place(j)); r.isExact(aliasTolerance) {
+		if r := s.regress(d.Place(j)); r.isExact() {
 			s.Aliased = append(s.Aliased, Alias{Column: j, On: s.needed(r), regression: r})
 		} else {
 			s.Estimable = append(s.Estimable, j)
@@ -91,7 +91,7 @@ func Solve(ctx context.Context, d *design.Design, cache *gram.Cache) (*Solution,
 // needed lists the columns that take a real part in an exact regression.
 func (s *Solution) needed(r regression) (columns []int) {
 	for a, b := range s.unshift(r) {
-		if math.Abs(b.Hi)*s.norms[s.places[a]].shifted > r.rounding+dependenceTolerance*r.norm.centred {
+		if math.Abs(b.Hi)*s.norms[s.places[a]].shifted > r.noise()+dependenceTolerance*r.norm.centred {
 			columns = append(columns, s.Estimable[a])
 		}
 	}
@@ -106,8 +106,8 @@ func (s *Solution) setSums() {
 		explained = explained[1:]
 	}
 	s.ConstantResponse = y.norm.raw == 0 || s.Design.Intercept && y.norm.isConstant()
-	s.Perfect = s.DF == 0 || s.ConstantResponse || y.isExact(perfectTolerance)
-	s.AIC, s.BIC = math.NaN(), math.NaN()
+	s.Perfect = s.DF == 0 || s.ConstantResponse || y.isExact()
+	s.RSS, s.AIC, s.BIC = 0, math.NaN(), math.NaN()
 	if !s.ConstantResponse {
 		s.ESS = dd.Dot(explained, explained).Hi
 	}
@@ -124,7 +124,7 @@ func (s *Solution) setCoefficients() {
 	s.beta, s.Beta = s.unshift(s.response), make([]float64, len(s.Design.Columns))
 	for a, j := range s.Estimable {
 		// In a perfect fit nothing else would show that 1e-17 means 0.
-		if s.Perfect && math.Abs(s.beta[a].Hi)*s.norms[s.places[a]].raw <= s.response.rounding {
+		if s.Perfect && math.Abs(s.beta[a].Hi)*s.norms[s.places[a]].raw <= s.response.noise() {
 			s.beta[a] = dd.Float{}
 		}
 		s.Beta[j] = s.beta[a].Hi

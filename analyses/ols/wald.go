@@ -141,12 +141,12 @@ func (s *Solution) freesAlias(columns []int) bool {
 
 // without regresses the response on all but the given columns.
 func (s *Solution) without(columns []int) regression {
-	f := newFactor(s.sums, s.intercept)
+	f := newFactor(s.Design, s.sums)
 	for j := range s.Design.Columns {
 		if slices.Contains(columns, j) {
 			continue
 		}
-		if r := f.regress(s.Design.Place(j)); !r.isExact(aliasTolerance) {
+		if r := f.regress(s.Design.Place(j)); !r.isExact() {
 			f.extend(r)
 		}
 	}

@@ -1,0 +1,40 @@
+package dd
+
+import (
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"testing"
+)
+
+func wide() *big.Float { return new(big.Float).SetPrec(500) }
+
+func exact(x Float) *big.Float { return wide().Add(big.NewFloat(x.Hi), big.NewFloat(x.Lo)) }
+
+func TestThirtyDigits(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	for range 2000 {
+		a := Sum(math.Ldexp(1+r.Float64(), r.IntN(40)), r.Float64()*1e-12)
+		b := Sum(r.NormFloat64(), r.Float64()*1e-17)
+		nearA := a.Plus(r.Float64() * 1e-9)
+		x, y := exact(a), exact(b)
+		for name, c := range map[string]struct {
+			got  Float
+			want *big.Float
+		}{
+			"Add":   {a.Add(b), wide().Add(x, y)},
+			"Sub":   {a.Sub(nearA), wide().Sub(x, exact(nearA))},
+			"Mul":   {a.Mul(b), wide().Mul(x, y)},
+			"Times": {a.Times(b.Hi), wide().Mul(x, big.NewFloat(b.Hi))},
+			"Div":   {a.Div(b), wide().Quo(x, y)},
+			"Sqrt":  {a.Sqrt(), wide().Sqrt(x)},
+			"Pow":   {b.Pow(-3), wide().Quo(big.NewFloat(1), wide().Mul(y, wide().Mul(y, y)))},
+			"Dot":   {Dot([]Float{a, b}, []Float{a, b}), wide().Add(wide().Mul(x, x), wide().Mul(y, y))},
+		} {
+			miss, _ := wide().Sub(exact(c.got), c.want).Float64()
+			if !(math.Abs(miss) <= 1e-30*math.Abs(c.got.Hi)) {
+				t.Fatalf("%s of %v and %v is off by %g", name, a, b, miss)
+			}
+		}
+	}
+}
