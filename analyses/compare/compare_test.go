@@ -133,6 +133,20 @@ func TestMomentsCompareAsRowsDo(t *testing.T) {
 	}
 }
 
+func TestOrderChangesNoTest(t *testing.T) {
+	for a, b := range modeltest.Degenerate(t, 1000) {
+		forth, back := run(t, a, b), run(t, b, a)
+		if len(forth.Tests) != len(back.Tests) || len(forth.Tests) == 0 && forth.Untested[0] != back.Untested[0] {
+			t.Fatalf("%s and %s: %+v and %+v", a.Design.Formula, b.Design.Formula, forth, back)
+		}
+		for i, test := range forth.Tests {
+			if near(t, "test", 0, []float64{test.F, test.P}, back.Tests[i].F, back.Tests[i].P); test.F < 0 || test.F > 1e9 {
+				t.Errorf("%+v", test)
+			}
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	c := modeltest.Random(5, 8, 1, 1)
 	c["w"] = []float64{1, 2, 3, 4, 5, 6, 7, 8}

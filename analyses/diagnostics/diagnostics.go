@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/reportgen/reportgen/analyses/design"
@@ -120,10 +121,12 @@ func (r *Result) testResiduals(total *sums) {
 	}
 	r.BreuschPagan = total.breuschPagan(r.N)
 	r.DurbinWatson = total.durbinWatson(r.Pearson)
-	if r.N <= MaxShapiroRows {
+	// Without an intercept, the residuals can all be the same and have no shape to test.
+	spread := floats.Max(r.Pearson)-floats.Min(r.Pearson) > negligible*math.Abs(r.Pearson[0])
+	if spread && r.N <= MaxShapiroRows {
 		r.ShapiroWilk = shapiroWilk(slices.Sorted(slices.Values(r.Pearson)))
 	}
-	if r.N > 3 {
+	if spread && r.N > 3 {
 		r.Skewness, r.ExcessKurtosis = stat.Skew(r.Pearson, nil), stat.ExKurtosis(r.Pearson, nil)
 	}
 	if r.TooFewRows {

@@ -215,6 +215,23 @@ func TestPlotData(t *testing.T) {
 	}
 }
 
+func TestDegenerateModelsGiveNoGarbage(t *testing.T) {
+	for m := range modeltest.Degenerate(t, 2000) {
+		r := run(t, m)
+		upper, _ := r.CooksContour(1)
+		values := slices.Concat(r.Fitted, r.StdResidual, r.Cooks, r.QQ.Upper, upper.Y, Trend(r.Fitted, r.Pearson).Y,
+			[]float64{r.Outlier.Statistic, r.BreuschPagan.Statistic, r.Skewness, r.ExcessKurtosis})
+		for _, v := range r.VIF {
+			values = append(values, v.Value)
+		}
+		if slices.ContainsFunc(values, func(v float64) bool { return math.Abs(v) > 1e6 }) ||
+			slices.ContainsFunc(pValues(r), func(p float64) bool { return p < 0 || p > 1 }) {
+			t.Fatalf("%s: %+v", m.Design.Formula, r)
+		}
+		near(t, "sum of leverages", 1e-10, []float64{floats.Sum(r.Leverage)}, float64(r.Rank))
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	data := modeltest.Random(4, 20, 1)
 	if _, err := Run(t.Context(), modeltest.Fit(t, modeltest.FromMoments(t, data, "y ~ x1"), model.Options{})); !errors.Is(err, ErrNoRows) {

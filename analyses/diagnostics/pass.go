@@ -35,7 +35,7 @@ func newPass(m *model.Model) *pass {
 	p.rss = s.RSS + floats.Dot(p.shift, p.shift)
 	perRow := func() []float64 { return make([]float64, s.N) }
 	r := &Result{
-		N: s.N, Rank: s.Rank, Perfect: p.rss == 0 || s.DF == 0, TooFewRows: s.DF < 2, design: s.Design,
+		N: s.N, Rank: s.Rank, Perfect: p.rss == 0, TooFewRows: s.DF < 2, design: s.Design,
 		Fitted: perRow(), Residual: perRow(), Leverage: perRow(), StdResidual: perRow(), Cooks: perRow(),
 	}
 	r.Pearson = r.Residual

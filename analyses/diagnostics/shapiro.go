@@ -12,11 +12,11 @@ import (
 // MaxShapiroRows is the largest sample for which the Shapiro–Wilk approximations hold.
 const MaxShapiroRows = 5000
 
-// shapiroWilk tests 3 to MaxShapiroRows sorted values for normality, by Royston's approximations
-// to the weights and to the distribution of W (algorithm AS R94).
+// shapiroWilk tests 3 to MaxShapiroRows sorted values, not all equal, for normality, by Royston's
+// approximations to the weights and to the distribution of W (algorithm AS R94).
 func shapiroWilk(sorted []float64) Test {
 	n := len(sorted)
-	if n < 3 || n > MaxShapiroRows || sorted[0] == sorted[n-1] {
+	if n < 3 || n > MaxShapiroRows {
 		return noTest()
 	}
 	r := stat.Correlation(shapiroWeights(n), sorted, nil)

@@ -6,6 +6,13 @@ import (
 	"slices"
 )
 
+// Work is in the unit of MaxWork.
+const (
+	rotationCost  = 24   // of finding a rotation; applying it to a cell costs about 1
+	everySizeWork = 4e8  // more than any 20 single columns take
+	boundWork     = 2e10 // at which the search is given up
+)
+
 // triangle is an upper triangular factor whose last column is the response. Each row starts at
 // the diagonal, so t[1:] is the problem that remains once the first column is in the model.
 type triangle [][]float64
@@ -36,26 +43,34 @@ func (t triangle) fold(from triangle, row []float64) {
 
 // bounder finds the best least-squares model of each size by branch and bound. It decides on one
 // term after another. No model in a branch fits better than the one with all its undecided terms,
-// so the branch is cut when even that fit, at the least penalty, would win at no size.
+// so the branch is cut when even that fit, at the least penalty, would win at no size. Once
+// everySizeWork is spent, it is cut unless it might hold the best model of all.
 type bounder struct {
 	*scope
+	ctx   context.Context
 	space *space
 	order []int
 	in    set
-	// The values in found are RSS·factors[rank], which rises with the criterion and needs no logarithm.
+
+	// The values in found and best are RSS·factors[rank], which rises with the criterion and
+	// needs no logarithm.
 	found   winners
+	best    float64
 	factors []float64
-	leastDF int        // that any term adds
+	leastDF int // that any term adds
+
 	scratch []triangle // for each depth
 	row     []float64
 	work    float64
-	ctx     context.Context
 	nodes   int
 	err     error
 }
 
-func bestSubsets(ctx context.Context, s *scope, sp *space) (winners, error) {
-	b := &bounder{scope: s, space: sp, order: byPromise(s, sp), in: make(set, len(s.kept)), found: newWinners(len(s.kept)), ctx: ctx}
+func bestSubsets(ctx context.Context, s *scope, sp *space, r *Result) (winners, error) {
+	b := &bounder{
+		scope: s, ctx: ctx, space: sp, order: byPromise(s, sp), in: make(set, len(s.kept)),
+		found: newWinners(len(s.kept)), best: math.Inf(1),
+	}
 	if len(sp.full.Aliased) == 0 {
 		b.leastDF = 1
 	}
@@ -82,6 +97,7 @@ func bestSubsets(ctx context.Context, s *scope, sp *space) (winners, error) {
 	for size := range b.found {
 		b.found[size].value = sp.value(b.found[size].value, 0)
 	}
+	r.SizesUnproven = b.work > everySizeWork
 	return b.found, b.err
 }
 
@@ -113,6 +129,7 @@ func (b *bounder) offer(t triangle, size, rank int) {
 	for _, row := range t {
 		rss += row[len(row)-1] * row[len(row)-1]
 	}
+	b.best = min(b.best, rss*b.factors[rank])
 	b.found.offer(b.in, size, rss*b.factors[rank])
 }
 
@@ -144,6 +161,9 @@ func (b *bounder) branch(t triangle, depth, size, rank int) {
 
 func (b *bounder) promising(t triangle, undecided, size, rank int) bool {
 	least := t[len(t)-1][0] * t[len(t)-1][0] * (1 + tie)
+	if b.work > everySizeWork && less(b.best, least*b.factors[rank]) {
+		return false
+	}
 	for more := 1; more <= undecided; more++ {
 		if least*b.factors[rank+more*b.leastDF] < b.found[size+more].value {
 			return true
@@ -165,12 +185,9 @@ func (b *bounder) without(t triangle, columns int, scratch triangle) triangle {
 	return to
 }
 
-// rotationCost is the work of finding a rotation, in units of applying it to one cell.
-const rotationCost = 24
-
 func (b *bounder) exhausted() bool {
-	if b.nodes++; b.nodes%1024 == 0 && b.err == nil {
-		if b.err = b.ctx.Err(); b.work > MaxWork {
+	if b.nodes++; b.nodes%1024 == 1 && b.err == nil {
+		if b.err = b.ctx.Err(); b.work > boundWork {
 			b.err = refuse("search", "use search: backward or both, or name terms under keep",
 				"too many subsets of these terms fit about equally well for search: all to finish")
 		}

@@ -99,8 +99,12 @@ func newPlan(d *design.Design, fit model.Options, o Options) (*plan, error) {
 	if p.recoded, err = p.findRecoded(); err != nil {
 		return nil, err
 	}
-	p.refits = fit.Bayes != nil || o.By == P && fit.Robust() ||
-		slices.ContainsFunc(p.recoded, func(t int) bool { return !isCategory(d.Terms[t]) })
+	wald := o.By == P && fit.Robust()
+	if wald && len(p.recoded) > 0 {
+		return nil, refuse("by", "give the formula an intercept and the main effects of its interactions",
+			"by: p with robust errors cannot test these terms, since %q is coded differently once another leaves", d.Terms[p.recoded[0]].Name)
+	}
+	p.refits = fit.Bayes != nil || wald || slices.ContainsFunc(p.recoded, func(t int) bool { return !isCategory(d.Terms[t]) })
 	return p, p.checkWork()
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/reportgen/reportgen/analyses/design"
 	"github.com/reportgen/reportgen/analyses/model"
 	"github.com/reportgen/reportgen/analyses/model/modeltest"
+	"github.com/reportgen/reportgen/analyses/ols"
 )
 
 func wantRefusal(t *testing.T, err error, key, text string) {
@@ -42,6 +43,7 @@ func TestCheck(t *testing.T) {
 		{small, plain, Options{By: Interval, Confidence: 0.5}, "confidence", "between"},
 		{small, plain, Options{By: AIC, Quantities: []bayes.Quantity{{}}}, "quantities", "Bayesian"},
 		{small, plain, Options{By: AIC, Keep: []string{"x1", "x22"}}, "keep", `did you mean "x2"`},
+		{modeltest.Design(t, awkward(1), "y ~ 0 + g + h", false), model.Options{OLS: ols.Options{SE: ols.HC1}}, Options{By: P}, "by", "coded differently"},
 		{moments, exact, Options{By: LOO}, "by", "moments"},
 		{moments, exact, Options{By: WAIC}, "by", "waic: joint"},
 		{terms(31), plain, Options{By: AIC, Search: All}, "search", "at most 30"},

@@ -7,6 +7,7 @@ import (
 	"github.com/reportgen/reportgen/analyses/dist"
 	"github.com/reportgen/reportgen/analyses/model"
 	"github.com/reportgen/reportgen/analyses/ols"
+	"github.com/reportgen/reportgen/internal/parallel"
 )
 
 // refitter is the scorer that fits each candidate.
@@ -24,7 +25,8 @@ type candidate struct {
 	criterion float64
 	rank, df  int
 	rss       float64
-	robust    *ols.Model // for Wald tests
+	mcse      float64
+	robust    []Step // the Wald test of each term
 }
 
 func newRefitter(ctx context.Context, p *plan, r *Result) *refitter {
@@ -37,41 +39,60 @@ func (r *refitter) enter(in set) (_ float64, err error) {
 		c, err = r.score(in)
 	}
 	r.in, r.current = in, c
+	r.result.CriterionMCSE = max(r.result.CriterionMCSE, c.mcse)
 	clear(r.tried)
 	return c.criterion, err
 }
 
-func (r *refitter) try(term int) (Step, error) {
-	step, next := undefinedStep(), r.in.toggled(term)
-	if r.in[term] && r.current.robust != nil {
-		return wald(r.current.robust, r.in, term), nil
-	}
-	c, err := r.score(next)
+func (r *refitter) try(terms []int) ([]Step, error) {
+	next := make([]candidate, len(terms))
+	err := parallel.Try(len(terms), func(i int) (err error) {
+		if r.current.robust == nil || !r.in[terms[i]] { // the current fit has the Wald test of a drop
+			next[i], err = r.score(r.in.toggled(terms[i]))
+		}
+		return err
+	})
 	if err != nil {
-		return step, err
+		return nil, err
 	}
-	if c.robust != nil {
-		return wald(c.robust, next, term), nil
+	steps := make([]Step, len(terms))
+	for i, t := range terms {
+		switch in := r.in.toggled(t); {
+		case next[i].robust != nil:
+			steps[i] = next[i].robust[len(in[:t].indices())]
+		case r.current.robust != nil:
+			steps[i] = r.current.robust[len(in[:t].indices())]
+		case r.in[t]:
+			steps[i], r.tried[in.key()] = r.step(next[i], r.current, next[i]), next[i]
+		default:
+			steps[i], r.tried[in.key()] = r.step(r.current, next[i], next[i]), next[i]
+		}
+		r.result.CriterionMCSE = max(r.result.CriterionMCSE, next[i].mcse)
 	}
-	r.tried[next.key()] = c
-	small, large := r.current, c
-	if r.in[term] {
-		small, large = large, small
-	}
-	step.DF, step.Criterion = large.rank-small.rank, c.criterion
+	return steps, nil
+}
+
+// step describes the move between two nested models that ends at one of them.
+func (r *refitter) step(small, large, end candidate) Step {
+	step := undefinedStep()
+	step.DF, step.Criterion = large.rank-small.rank, end.criterion
 	if r.fit.Bayes == nil && step.DF > 0 {
 		step.F = max(0, small.rss-large.rss) / float64(step.DF) / (large.rss / float64(large.df))
 	}
 	if r.options.By == P {
 		step.P = dist.FUpper(step.F, float64(step.DF), float64(large.df))
 	}
-	return step, nil
+	return step
 }
 
-// wald tests a term in m, the model of the terms in.
-func wald(m *ols.Model, in set, term int) Step {
-	test := m.Wald(m.Design.Terms[len(in[:term].indices())].Indices())
-	return Step{DF: test.DF, F: test.F, P: test.P, Criterion: math.NaN()}
+// waldTests tests each of m's terms.
+func waldTests(m *ols.Model) []Step {
+	steps := make([]Step, len(m.Design.Terms))
+	for t, term := range m.Design.Terms {
+		test := m.Wald(term.Indices())
+		steps[t] = Step{DF: test.DF, F: test.F, P: test.P, Criterion: math.NaN()}
+	}
+	return steps
 }
 
 func (r *refitter) score(in set) (candidate, error) {
@@ -89,10 +110,13 @@ func (r *refitter) score(in set) (candidate, error) {
 		if c.rank, c.criterion = len(d.Columns), criteria.LOOIC; by == WAIC {
 			c.criterion = r.fit.WAIC(criteria)
 		}
-		r.result.CriterionMCSE = max(r.result.CriterionMCSE, criteria.CriteriaMCSE)
+		c.mcse = criteria.CriteriaMCSE
 		return c, err
 	case by == P && r.fit.Robust():
-		c.robust, err = ols.Fit(r.ctx, d, r.fit.OLS)
+		m, err := ols.Fit(r.ctx, d, r.fit.OLS)
+		if err == nil {
+			c.robust = waldTests(m)
+		}
 		return c, err
 	}
 	s, err := ols.Solve(r.ctx, d, r.fit.OLS.Cache)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 	"testing"
 
@@ -74,6 +75,40 @@ func TestUpdatesAgreeWithRefits(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+// orthogonal returns columns of a Hadamard matrix that all have about the given t statistic. All
+// subsets of a size then tie, which is the worst case for the bounds.
+func orthogonal(terms int, t float64) *frame.Frame {
+	const n = 256
+	c := modeltest.Columns{"y": make([]float64, n)}
+	for j := 1; j <= terms+1; j++ {
+		x := make([]float64, n)
+		for i := range x {
+			x[i] = float64(1 - 2*(bits.OnesCount(uint(i&j))%2))
+		}
+		if j > terms {
+			floats.Add(c["y"], x)
+		} else {
+			floats.AddScaled(c["y"], t/math.Sqrt(n), x)
+			c[fmt.Sprint("x", j)] = x
+		}
+	}
+	return c.Frame()
+}
+
+func TestManySubsetsStillGiveTheBestModel(t *testing.T) {
+	if r := run(t, modeltest.OLS(t, orthogonal(20, 5), "y ~ ."), Options{By: AIC, Search: All}); r.SizesUnproven || len(r.Best) != 21 || len(r.Dropped) > 0 {
+		t.Errorf("20 terms: unproven %v, %d sizes, dropped %v", r.SizesUnproven, len(r.Best), r.Dropped)
+	}
+	data := modeltest.Random(1, 500, append(slices.Repeat([]float64{1}, 26), 0, 0, 0, 0)...).Frame()
+	m := modeltest.OLS(t, data, "y ~ .")
+	want := run(t, m, Options{By: AIC, Search: All, Keep: slices.DeleteFunc(m.Design.TermNames(), func(name string) bool {
+		return slices.Contains([]string{"x27", "x28", "x29", "x30"}, name)
+	})})
+	if r := run(t, m, Options{By: AIC, Search: All}); !r.SizesUnproven || !slices.Equal(r.Dropped, want.Dropped) || len(r.Dropped) == 0 {
+		t.Errorf("30 terms: unproven %v, dropped %v, want %v", r.SizesUnproven, r.Dropped, want.Dropped)
 	}
 }
 
@@ -179,6 +214,26 @@ func TestQuantitiesFollowTheirCoefficients(t *testing.T) {
 	}
 }
 
+func TestDegenerateModelsAreSearchedOrRefused(t *testing.T) {
+	for m := range modeltest.Degenerate(t, 500) {
+		for _, by := range []By{Interval, P, AIC, WAIC, LOO} {
+			for _, search := range []Search{"", Forward, Both, All} {
+				r, err := Run(t.Context(), m, Options{By: by, Search: search})
+				if _, refused := errors.AsType[*Error](err); refused {
+					continue
+				}
+				if err != nil {
+					t.Fatalf("%s by %s %s: %v", m.Design.Formula, by, search, err)
+				}
+				if by == AIC {
+					least := slices.Min(slices.DeleteFunc(trace(r), math.IsNaN))
+					near(t, fmt.Sprint(m.Design.Formula, " ", search), 1e-9, []float64{r.Model.OLS.AIC}, least)
+				}
+			}
+		}
+	}
+}
+
 func TestCancellation(t *testing.T) {
 	m := modeltest.OLS(t, modeltest.Random(1, 100, make([]float64, 20)...).Frame(), "y ~ .")
 	ctx, cancel := context.WithCancel(t.Context())
@@ -200,6 +255,7 @@ func BenchmarkRun(b *testing.B) {
 		{200, 20, 0, Options{By: AIC, Search: All}},
 		{2000, 20, 1, Options{By: AIC, Search: All}},
 		{200, 30, 0, Options{By: AIC, Search: All}},
+		{200, 30, 0.1, Options{By: AIC, Search: All}},
 		{2000, 30, 1, Options{By: AIC, Search: All}},
 		{2000, 500, 0, Options{By: AIC}},
 		{2000, 500, 0, Options{By: P, Search: Both}},

@@ -55,6 +55,9 @@ type Result struct {
 	Declined  []Step     // stepwise: the moves still open at the end
 	Best      []Subset   // all subsets: by rising number of terms
 
+	// SizesUnproven is set when there were too many subsets to be sure of the best of every size.
+	// Best then holds the best that were seen. The chosen model is still the best of all.
+	SizesUnproven bool
 	// LastTerm is set when a model without an intercept ends with one term, which stays whatever its merit.
 	LastTerm bool
 	// Undefined counts the candidates whose criterion or test does not exist, and so were passed over.
@@ -99,7 +102,7 @@ func (p *plan) choose(ctx context.Context, r *Result) (set, error) {
 	case all && p.refits:
 		found, err = everySubset(p.scope, newRefitter(ctx, p, r), r)
 	case all:
-		found, err = bestSubsets(ctx, p.scope, newSpace(r.From.OLS.Solution, p))
+		found, err = bestSubsets(ctx, p.scope, newSpace(r.From.OLS.Solution, p), r)
 	case p.refits:
 		return p.stepwise(ctx, newRefitter(ctx, p, r), r)
 	default:

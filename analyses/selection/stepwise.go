@@ -17,8 +17,8 @@ type scorer interface {
 	// enter makes the given terms the current model and returns its criterion, which is NaN for
 	// a model without coefficients.
 	enter(in set) (float64, error)
-	// try fills in the DF, F, P and Criterion of adding or dropping a term.
-	try(term int) (Step, error)
+	// try gives the DF, F, P and Criterion of adding or dropping each of the terms.
+	try(terms []int) ([]Step, error)
 }
 
 // stepwise adds or drops one term at a time until no move helps.
@@ -73,18 +73,17 @@ func (p *plan) moves(in set, score scorer) ([]Step, error) {
 			terms = append(terms, t)
 		}
 	}
+	moves, err := score.try(terms)
+	if err != nil {
+		return nil, err
+	}
 	size := len(in.indices())
-	moves := make([]Step, len(terms))
 	for i, t := range terms {
-		move, err := score.try(t)
-		if err != nil {
-			return nil, err
-		}
+		move := &moves[i]
 		move.index, move.Term, move.Action, move.Size = t, p.design.Terms[t].Name, Add, size+1
 		if in[t] {
 			move.Action, move.Size = Drop, size-1
 		}
-		moves[i] = move
 	}
 	return moves, nil
 }

@@ -127,11 +127,19 @@ func (u *updater) rotate(pivot []float64, i int) {
 	pivot[i+1] = 0
 }
 
-func (u *updater) try(term int) (Step, error) {
+func (u *updater) try(terms []int) ([]Step, error) {
+	steps := make([]Step, len(terms))
+	for i, t := range terms {
+		steps[i] = u.step(t)
+	}
+	return steps, nil
+}
+
+func (u *updater) step(term int) Step {
 	rank := len(u.members)
 	rss := squared(u.response[rank:])
 	var extra float64
-	step := Step{P: math.NaN()}
+	step := undefinedStep()
 	if u.in[term] {
 		extra, step.DF = u.loss(term)
 		step.Criterion = u.value(rss+extra, rank-step.DF)
@@ -142,13 +150,13 @@ func (u *updater) try(term int) (Step, error) {
 	}
 	// By now rss and rank are those of the larger model.
 	df := float64(u.full.N - u.base - rank)
-	if step.F = math.NaN(); step.DF > 0 {
+	if step.DF > 0 {
 		step.F = extra / float64(step.DF) / (rss / df)
 	}
 	if u.wantP {
 		step.P = dist.FUpper(step.F, float64(step.DF), df)
 	}
-	return step, nil
+	return step
 }
 
 // gain splits the RSS into what adding a term would explain and what it would leave.

@@ -3,6 +3,7 @@ package modeltest
 
 import (
 	"encoding/json"
+	"iter"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -18,6 +19,7 @@ import (
 	"github.com/reportgen/reportgen/analyses/formula"
 	"github.com/reportgen/reportgen/analyses/frame"
 	"github.com/reportgen/reportgen/analyses/model"
+	"github.com/reportgen/reportgen/analyses/ols"
 )
 
 // Problem is a data set with the cases that R computed on it.
@@ -96,6 +98,43 @@ func Random(seed uint64, n int, effects ...float64) Columns {
 	return c
 }
 
+// Degenerate yields small models on data of few distinct values, where perfect fits, dependent and
+// constant columns, leverage 1 and ties are common. The two of each pair share their data.
+func Degenerate(t testing.TB, pairs int) iter.Seq2[*model.Model, *model.Model] {
+	formulas := []string{"1", "a", "0 + a", "a + b", "0 + a + b", "a * b", "a + a^2", "g", "0 + g + h", "a * g", "a:g + a:h", "g * h + b"}
+	options := []model.Options{{}, {}, {OLS: ols.Options{SE: ols.HC3}}, Bayes()}
+	return func(yield func(a, b *model.Model) bool) {
+		rng := rand.New(rand.NewPCG(1, 0))
+		for found := 0; found < pairs; {
+			n, weighted := 1+rng.IntN(12), rng.IntN(3) == 0
+			c := Columns{}
+			for _, name := range []string{"a", "b", "g", "h", "w", "y"} {
+				values := 1 + rng.IntN(4)
+				for range n {
+					c[name] = append(c[name], float64(rng.IntN(values))/10)
+				}
+			}
+			data := c.Frame()
+			data.Columns[2], data.Columns[3] = data.Columns[2].AsText(), data.Columns[3].AsText()
+			var models []*model.Model
+			for range 2 {
+				// Some draws are refused, as having too few rows or an improper posterior.
+				if d, err := bind(t, data, "y ~ "+formulas[rng.IntN(len(formulas))], weighted); err == nil {
+					if m, err := model.Fit(t.Context(), d, options[rng.IntN(len(options))]); err == nil {
+						models = append(models, m)
+					}
+				}
+			}
+			if len(models) < 2 {
+				continue
+			}
+			if found++; !yield(models[0], models[1]) {
+				return
+			}
+		}
+	}
+}
+
 // Cycle returns a category of n rows that takes the levels in turn.
 func Cycle(name string, n int, levels ...string) *frame.Column {
 	return frame.NewText(name, slices.Repeat(levels, n/len(levels)+1)[:n])
@@ -104,6 +143,13 @@ func Cycle(name string, n int, levels ...string) *frame.Column {
 // Design binds a formula to data. If weighted, the column w holds the weights.
 func Design(t testing.TB, data *frame.Frame, text string, weighted bool) *design.Design {
 	t.Helper()
+	d, err := bind(t, data, text, weighted)
+	Must(t, err)
+	return d
+}
+
+func bind(t testing.TB, data *frame.Frame, text string, weighted bool) (*design.Design, error) {
+	t.Helper()
 	f, err := formula.Parse(text)
 	Must(t, err)
 	var o design.Options
@@ -111,9 +157,7 @@ func Design(t testing.TB, data *frame.Frame, text string, weighted bool) *design
 		o.Weights, err = data.Use("w", 0)
 		Must(t, err)
 	}
-	d, err := design.New(f, data, o)
-	Must(t, err)
-	return d
+	return design.New(f, data, o)
 }
 
 // FromMoments binds a formula to the moments of the columns.
