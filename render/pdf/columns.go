@@ -153,11 +153,16 @@ func split(columns []column, stubs int, width float64) [][]column {
 // arrange gives columns their widths and places, centred in f, and returns the span of the rules.
 func arrange(columns []column, f frame) (x, width float64) {
 	// Spare width goes first to the columns that need least of it to stop wrapping.
-	spare := f.width - leastWidth(columns)
+	spare, wanted := f.width-leastWidth(columns), 0.0
 	byNeed := make([]*column, len(columns))
 	for i := range columns {
-		byNeed[i] = &columns[i]
+		byNeed[i], wanted = &columns[i], wanted+columns[i].natural-columns[i].least
 	}
+	forGaps := 0.0
+	if !fits(wanted, spare) { // something wraps anyway, and wrapped text needs wider gaps
+		forGaps = min(spare/2, tightGap/2*float64(len(columns)-1))
+	}
+	spare -= forGaps
 	slices.SortStableFunc(byNeed, func(a, b *column) int {
 		return cmp.Compare(round(100*(a.natural-a.least)), round(100*(b.natural-b.least)))
 	})
@@ -169,6 +174,7 @@ func arrange(columns []column, f frame) (x, width float64) {
 		c.width, spare = c.least+extra, spare-extra
 	}
 	gap := tightGap
+	spare += forGaps
 	if gaps := float64(len(columns) - 1); gaps > 0 {
 		gap = min(looseGap, tightGap+spare/gaps)
 		if fits(spare-(gap-tightGap)*gaps, f.width/10) { // nearly full width looks like a mistake

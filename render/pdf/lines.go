@@ -53,7 +53,11 @@ func newLine(atoms []atom, st textStyle, wrapped bool) line {
 }
 
 // markBreaks marks where Unicode's line breaking rules, which include kinsoku, let a line start.
+// The first atom's mark shows that this has been done.
 func markBreaks(atoms []atom) {
+	if len(atoms) == 0 || atoms[0].breakBefore {
+		return
+	}
 	text := make([]byte, 0, 3*len(atoms))
 	for i := range atoms {
 		text = utf8.AppendRune(text, atoms[i].glyph.Rune)
@@ -78,7 +82,6 @@ func markBreaks(atoms []atom) {
 // wrap appends at least one line to dst, filling each as far as width allows, or a little further if
 // the lines will be justified. A word wider than that is broken, and a formula shrunk.
 func wrap(dst []line, atoms []atom, st textStyle, width float64, tight bool) []line {
-	marked := false
 	start, x := 0, 0.0
 	for i := 0; i < len(atoms); i++ {
 		a := &atoms[i]
@@ -96,10 +99,7 @@ func wrap(dst []line, atoms []atom, st textStyle, width float64, tight bool) []l
 				x -= tightest * st.size
 			}
 		default:
-			if !marked {
-				markBreaks(atoms)
-				marked = true
-			}
+			markBreaks(atoms)
 			end := lineEnd(atoms, start, i)
 			dst = append(dst, newLine(atoms[start:end], st, true))
 			start, i, x = end, end-1, 0
@@ -109,6 +109,22 @@ func wrap(dst []line, atoms []atom, st textStyle, width float64, tight bool) []l
 		dst = append(dst, newLine(atoms[start:], st, false))
 	}
 	return dst
+}
+
+// wrapEvenly is wrap for titles and headers: a few lines are made about equally long.
+func wrapEvenly(atoms []atom, st textStyle, width float64) []line {
+	const few = 4
+	lines := wrap(nil, atoms, st, width, false)
+	count := len(lines)
+	if count == 1 || count > few {
+		return lines
+	}
+	for narrow := max(longestWord(atoms), widthOf(atoms)/float64(count)); !fits(width, narrow); narrow += st.size / 2 {
+		if lines = wrap(lines[:0], atoms, st, narrow, false); len(lines) == count {
+			return lines
+		}
+	}
+	return wrap(lines[:0], atoms, st, width, false)
 }
 
 // lineEnd returns where the line from start ends, given the first atom that does not fit on it.

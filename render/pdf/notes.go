@@ -28,13 +28,13 @@ func (t *typesetter) inPanel(f frame, bar, tint color.NRGBA, fill func(inner fra
 
 func (t *typesetter) code(c doc.Code, f frame) {
 	text := strings.ReplaceAll(strings.TrimRight(c.Text, "\n"), "\t", "    ")
-	t.inPanel(f, color.NRGBA{}, codeTint, func(inner frame) { t.plain(text, codeStyle, inner) })
+	t.inPanel(f, color.NRGBA{}, codeTint, func(inner frame) { t.plain(text, codeStyle, inner, ragged) })
 }
 
 func (t *typesetter) note(n doc.Note, f frame) {
 	titled := func(inner frame, st textStyle) {
 		first := len(t.bands)
-		t.plain(n.Title, st, inner)
+		t.plain(n.Title, st, inner, ragged)
 		t.keepFrom(first)
 		t.space(2)
 		t.snug = true

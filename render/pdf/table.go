@@ -120,12 +120,14 @@ func (g *grid) body(table doc.Table, heights []float64, f frame) {
 
 // cell returns the lines of a cell, which last until the next call.
 func (g *grid) cell(row []doc.Text, c *column, isHeader bool) []line {
-	t, st := g.t, g.style
+	t := g.t
 	if isHeader {
-		st = headerStyle(st)
+		st := headerStyle(g.style)
+		t.atoms = t.shape(t.atoms[:0], row[c.index], st)
+		return wrapEvenly(t.atoms, st, c.width)
 	}
-	t.atoms = t.shape(t.atoms[:0], cellAt(row, c.index), st)
-	t.lines = wrap(t.lines[:0], t.atoms, st, c.width, false)
+	t.atoms = t.shape(t.atoms[:0], cellAt(row, c.index), g.style)
+	t.lines = wrap(t.lines[:0], t.atoms, g.style, c.width, false)
 	return t.lines
 }
 

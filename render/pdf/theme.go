@@ -57,6 +57,8 @@ var (
 	codeStyle     = textStyle{font.Style{Family: font.Mono}, 8.8, 1.45, ink}
 )
 
+const longTitleSize = 19 // for a title that would not fit on one line
+
 // headingStyles is indexed by level, from 1; deeper levels look like the last.
 var headingStyles = [...]struct {
 	textStyle

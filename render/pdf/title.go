@@ -11,11 +11,15 @@ import (
 func (t *typesetter) title() {
 	d, f := t.doc, t.body
 	byline := slices.DeleteFunc([]string{d.Author, d.Date}, func(s string) bool { return s == "" })
-	t.plain(d.Title, titleStyle, f)
+	st := titleStyle
+	if !fits(t.fonts.Width(d.Title, st.font)*st.size, f.width) {
+		st.size = longTitleSize
+	}
+	t.plain(d.Title, st, f, even)
 	t.space(3)
-	t.plain(d.Subtitle, subtitleStyle, f)
+	t.plain(d.Subtitle, subtitleStyle, f, even)
 	t.space(6)
-	t.plain(strings.Join(byline, "  ·  "), bylineStyle, f)
+	t.plain(strings.Join(byline, "  ·  "), bylineStyle, f, ragged)
 	if len(t.bands) > 0 {
 		t.space(9)
 		t.add(ruleBand(f.x, f.width, 1, accent), f)

@@ -87,15 +87,21 @@ type alignment uint8
 
 const (
 	ragged alignment = iota
+	even             // ragged, in lines of about equal length
 	justified
 	centredIfShort // centred if it is one line, else justified
 )
 
 func (t *typesetter) paragraph(atoms []atom, f frame, align alignment) {
-	lines := wrap(nil, atoms, f.text, f.width, align != ragged)
+	var lines []line
+	if align == even {
+		lines = wrapEvenly(atoms, f.text, f.width)
+	} else {
+		lines = wrap(nil, atoms, f.text, f.width, align >= justified)
+	}
 	for i := range lines {
 		l, x := &lines[i], f.x
-		if align != ragged {
+		if align >= justified {
 			l.justify(f.width, f.text.size)
 		}
 		if align == centredIfShort && len(lines) == 1 {
@@ -114,9 +120,9 @@ func ruleBand(x, width, thickness float64, fill color.NRGBA) band {
 }
 
 // plain sets literal text in a style of its own.
-func (t *typesetter) plain(text string, st textStyle, f frame) {
+func (t *typesetter) plain(text string, st textStyle, f frame, align alignment) {
 	if f.text = st; text != "" {
-		t.paragraph(t.shape(nil, doc.Plain(text), st), f, ragged)
+		t.paragraph(t.shape(nil, doc.Plain(text), st), f, align)
 	}
 }
 
