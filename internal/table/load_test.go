@@ -56,9 +56,9 @@ func TestMatchesEncodingCSV(t *testing.T) {
 func TestLastRowEndMatchesSplit(t *testing.T) {
 	r := rand.New(rand.NewPCG(4, 4))
 	for range 100_000 {
-		text := make([]byte, 1+r.IntN(14))
-		for i := range text {
-			text[i] = "\"\"\",\n\n a"[r.IntN(8)]
+		var text []byte
+		for range 1 + r.IntN(14) {
+			text = append(text, "\"\"\",\n\n a"[r.IntN(8)])
 		}
 		text = append(text, '\n')
 		d, end := dialect(", "[r.IntN(2)]), 0

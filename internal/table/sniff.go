@@ -4,12 +4,43 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"github.com/reportgen/reportgen/internal/diag"
 )
 
 const (
 	headLines  = 300 // how far down the header is looked for
 	sampleRows = 24  // how many rows suggest a delimiter, a header or a column's type
 )
+
+// checkIsText refuses what a failed download or another kind of export leaves in place of a table.
+func checkIsText(head chunk) error {
+	start := head.text[:min(len(head.text), 512)]
+	if 5*bytes.Count(start, []byte{0}) > len(start) {
+		return refuse("this is not text, .xlsx or Parquet").WithHint("if it is UTF-16 without a byte-order mark, set data.encoding to utf-16le")
+	}
+	start = bytes.ToLower(bytes.Join(bytes.Fields(start[:min(len(start), 32)]), nil))
+	for _, prefix := range []string{`{"`, `[{"`, "<!doctype", "<html", "<?xml"} {
+		if bytes.HasPrefix(start, []byte(prefix)) {
+			return refuse("this is JSON, HTML or XML, not a table").WithHint("export or download it as CSV")
+		}
+	}
+	return nil
+}
+
+// checkDivided refuses a table that is one column only because its delimiter is full-width.
+func (l *layout) checkDivided() error {
+	if len(l.headings) > 1 || len(l.sample) == 0 {
+		return nil
+	}
+	for _, mark := range []string{"，", "、", "\u3000"} {
+		cells := bytes.Split(l.sample[0].cells[0], []byte(mark))
+		if len(cells) > 1 && len(cells) == strings.Count(l.headings[0].name, mark)+1 && slices.ContainsFunc(cells, isValue) {
+			return diag.Pos{Line: l.header.First}.Errorf("the cells are separated by the full-width %q", mark).WithHint(`replace it with "," throughout`)
+		}
+	}
+	return nil
+}
 
 // sepLine returns the delimiter named by Excel's "sep=;" first line, and that line's length.
 func sepLine(text []byte) (d dialect, length int) {

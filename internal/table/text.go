@@ -1,7 +1,6 @@
 package table
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"slices"
@@ -53,10 +52,7 @@ func newLoader(src source, o Options) (*loader, error) {
 	if err != nil {
 		return nil, err
 	}
-	if start := head.text[:min(len(head.text), 512)]; 5*bytes.Count(start, []byte{0}) > len(start) {
-		return nil, refuse("this is not text, .xlsx or Parquet").WithHint("if it is UTF-16 without a byte-order mark, set data.encoding to utf-16le")
-	}
-	if err := head.checkEncoding(s.encoding); err != nil {
+	if err := cmp.Or(checkIsText(head), head.checkEncoding(s.encoding)); err != nil {
 		return nil, err
 	}
 	named, skipped := sepLine(head.text)
@@ -67,6 +63,9 @@ func newLoader(src source, o Options) (*loader, error) {
 	l := &loader{stream: s, dialect: cmp.Or(dialect(declared), named)}
 	records := l.firstRecords(head, o.Header.Last)
 	if l.layout, err = newLayout(head, records, l.dialect, src.sheetWidth, o); err != nil {
+		return nil, err
+	}
+	if err := l.layout.checkDivided(); err != nil && declared == 0 {
 		return nil, err
 	}
 	l.layout.start += skipped

@@ -45,14 +45,19 @@ func (s survey) isUnits(r record) bool {
 		bare := unbracket(cell)
 		switch {
 		case isGap(bare):
-		case len(bare) < len(cell), isListed(units, bare), isListed(unitWords, bare), !isValue(bare) && bytes.ContainsAny(bare, "/²³°µμ"):
-			known += asInt(j < s.width && s.valued[j])
+		case j < s.width && s.valued[j] && (len(bare) < len(cell) || isUnit(bare)):
+			known++
+		case len(bare) < len(cell):
 		default:
 			others++
 		}
 	}
 	values, words := s.tally(r)
 	return values == 0 && known > 0 && (others == 0 || words > 1 && known >= others)
+}
+
+func isUnit(cell []byte) bool {
+	return isListed(units, cell) || isListed(unitWords, cell) || !isValue(cell) && bytes.ContainsAny(cell, "/²³°µμ")
 }
 
 func isDashes(cell []byte) bool { return len(bytes.Trim(cell, "-:=")) == 0 }
