@@ -59,6 +59,9 @@ func Read(t testing.TB, data []byte) Document {
 		page := Page{Width: size.Index(2).Float64(), Height: size.Index(3).Float64()}
 		page.read(kids.Index(i), fonts)
 		for _, c := range page.Body {
+			if c.X == c.EndX && c.Y == c.EndY {
+				continue // an accent, whose origin says nothing of where its ink is
+			}
 			if min(c.X, c.EndX) < sideMargin || max(c.X, c.EndX) > page.Width-sideMargin || c.Y < topMargin || c.Y > page.Height-bottomMargin {
 				t.Fatalf("page %d: %q at (%.1f, %.1f) is past a margin", i+1, c.Text, c.X, c.Y)
 			}

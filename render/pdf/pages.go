@@ -87,6 +87,9 @@ func (p *paginator) add(group []band) {
 		}
 		return
 	}
+	if _, give := p.measure(group); give > 0 { // a figure that cannot move must not overtake those that wait
+		p.flush()
+	}
 	// Figures stay in their section unless that would waste much of a page.
 	for first.section && len(p.waiting) > 0 && (len(p.waiting) > 1 || p.isNearlyFull(gapWorthCrossing)) {
 		p.nextPage()

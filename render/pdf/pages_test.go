@@ -75,9 +75,16 @@ func TestRandomDocumentsLoseNothingAndStrandNothing(t *testing.T) {
 		for word := range strings.SplitAfterSeq(got.Text(), "e") {
 			shown[word[max(0, strings.LastIndexAny(word, "PHFCT")):]] = true
 		}
+		text, lastFigure := got.Text(), 0
 		for _, word := range g.words {
 			if !shown[word] {
 				t.Fatalf("seed %d: %s is lost", seed, word)
+			}
+			if word[0] == 'F' {
+				if !strings.Contains(text[lastFigure:], word) {
+					t.Fatalf("seed %d: the figure %s is out of order", seed, word)
+				}
+				lastFigure = strings.Index(text, word)
 			}
 		}
 		for i, page := range got.Pages {
