@@ -39,10 +39,12 @@ type Result struct {
 	// Pearson is Residual times the root of the weight. The tests use it, and so should plots.
 	Pearson []float64
 
-	Rows        []Row // in the model's order; see MaxListedRows
-	Abridged    bool  // Rows holds only the most extreme
-	ByResidual  []Row // the LabelledRows largest standardised residuals, largest first
-	ByInfluence []Row // likewise by Cook's distance
+	Rows     []Row // in the model's order; see MaxListedRows
+	Abridged bool  // Rows holds only the most extreme
+	// ByResidual has the LabelledRows largest standardised residuals, largest first, and then the
+	// largest of the other sign if those all have one sign.
+	ByResidual  []Row
+	ByInfluence []Row // the LabelledRows largest Cook's distances, largest first
 	Counts      Counts
 	// Outlier tests ByResidual[0] by its studentised residual. P has the Bonferroni correction.
 	Outlier Test

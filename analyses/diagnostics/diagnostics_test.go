@@ -59,6 +59,17 @@ func TestOneRowOffAPerfectLine(t *testing.T) {
 	near(t, "outlier", 0, []float64{r.Outlier.Statistic, r.Outlier.P, float64(r.Counts.Outliers)}, nan, 0, 1)
 }
 
+func TestLabelsCoverBothSides(t *testing.T) {
+	r := run(t, modeltest.OLS(t, columns{"y": {0, 9, 0, -1, 8, 0, 0, 10, 0, 0}}.Frame(), "y ~ 1"))
+	var numbers []int
+	for _, row := range r.ByResidual {
+		numbers = append(numbers, row.Number)
+	}
+	if !slices.Equal(numbers, []int{8, 2, 5, 4}) {
+		t.Errorf("labelled rows %v", numbers)
+	}
+}
+
 func TestNothingForBreuschPaganToTest(t *testing.T) {
 	data := columns{"x": {0, 0, 1, 1}, "y": {1, 3, 6, 8}}.Frame()
 	for _, formula := range []string{"y ~ 1", "y ~ x"} {
@@ -167,7 +178,7 @@ func TestManyRowsAreAbridged(t *testing.T) {
 	near(t, "labelled quantile", 1e-9, r.QQ.Labelled[:1], r.QQ.Theoretical[MaxQQPoints-1])
 	added := r.Added
 	if added.Omitted != 1 || slices.ContainsFunc(added.Plots, func(p AddedPlot) bool { return p.Column == "x3" }) ||
-		len(added.Rows) > MaxSampleRows+2*LabelledRows || !slices.Contains(added.Rows, outlier) {
+		len(added.Rows) > MaxSampleRows+2*LabelledRows+1 || !slices.Contains(added.Rows, outlier) {
 		t.Errorf("%d plots of %d rows, %d omitted", len(added.Plots), len(added.Rows), added.Omitted)
 	}
 

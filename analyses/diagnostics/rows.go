@@ -46,7 +46,7 @@ func (r *Result) rowsAt(indices []int) []Row {
 
 // listRows fills in the listed and the labelled rows.
 func (r *Result) listRows() {
-	r.ByResidual = r.rowsAt(largest(r.StdResidual, LabelledRows))
+	r.ByResidual = r.rowsAt(withOtherSide(r.StdResidual, largest(r.StdResidual, LabelledRows)))
 	r.ByInfluence = r.rowsAt(largest(r.Cooks, LabelledRows))
 	var listed []int
 	if r.Abridged = r.N > MaxListedRows; r.Abridged {
@@ -83,6 +83,24 @@ func largest(values []float64, count int) []int {
 		}
 	}
 	return top
+}
+
+// withOtherSide adds the most extreme value of the other sign, if those at top all have one sign.
+func withOtherSide(values []float64, top []int) []int {
+	if len(top) == 0 {
+		return top
+	}
+	sign := math.Copysign(1, values[top[0]])
+	other, reach := -1, float32(negligible)
+	for i, v := range values {
+		if size := float32(-sign * v); size > reach {
+			other, reach = i, size
+		}
+	}
+	if other < 0 || slices.Contains(top, other) {
+		return top
+	}
+	return append(top, other)
 }
 
 // judgeRows counts the rows past each threshold and tests the largest residual. A standardised

@@ -8,9 +8,9 @@ import (
 
 // Work is in the unit of MaxWork.
 const (
-	rotationCost  = 24   // of finding a rotation; applying it to a cell costs about 1
-	everySizeWork = 4e8  // more than any 20 single columns take
-	boundWork     = 2e10 // at which the search is given up
+	rotationCost  = 24  // of finding a rotation; applying it to a cell costs about 1
+	everySizeWork = 4e8 // more than any 20 single columns take
+	boundWork     = 5e9 // at which the search is given up
 )
 
 // triangle is an upper triangular factor whose last column is the response. Each row starts at
