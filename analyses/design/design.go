@@ -117,9 +117,8 @@ type Variable struct {
 	Unit   string
 	Type   frame.Type
 	Column *frame.Column // all of the frame's rows; nil for a design from moments
-	// Levels is set when the model uses the variable as a category, and Counts holds their rows.
+	// Levels is set when the model uses the variable as a category.
 	Levels []string
-	Counts []int
 
 	category *Factor // some factor that uses its levels
 	summary  func() Summary

@@ -48,7 +48,7 @@ func TestRowsAndLevels(t *testing.T) {
 	equal(t, "[(Intercept) x g[c] g[d]]", d.ColumnNames())
 	equal(t, "Y 5 {3 [{Y 1} {wind-speed 1}] 1 0}", d.Response.Name, d.N, d.Dropped)
 	equal(t, "[2 4 11 13 14]", SharedRows(d))
-	equal(t, "{0 8 4.2} [b c d] [2 2 1]", d.Variables[0].Summary(), d.Variables[1].Levels, d.Variables[1].Counts)
+	equal(t, "{0 8 4.2} [b c d]", d.Variables[0].Summary(), d.Variables[1].Levels)
 	part := d.Columns[3].Parts[0]
 	equal(t, "true d b", part.Kind == Category, part.Level, part.Reference)
 }

@@ -129,15 +129,15 @@ func (d *Design) rowsHint(fallback string) string {
 // learnLevels sets v's levels to those that have rows, and returns the frame's codes into them.
 func (d *Design) learnLevels(v *Variable) []int32 {
 	text := v.Column.AsText()
-	counts := make([]int, len(text.Levels))
+	present := make([]bool, len(text.Levels))
 	for i := range d.N {
-		counts[text.Codes[d.Row(i)]]++
+		present[text.Codes[d.Row(i)]] = true
 	}
-	recode := make([]int32, len(counts))
-	for code, count := range counts {
+	recode := make([]int32, len(present))
+	for code, level := range text.Levels {
 		recode[code] = int32(len(v.Levels))
-		if count > 0 {
-			v.Levels, v.Counts = append(v.Levels, text.Levels[code]), append(v.Counts, count)
+		if present[code] {
+			v.Levels = append(v.Levels, level)
 		}
 	}
 	if len(v.Levels) == len(text.Levels) {

@@ -2,11 +2,7 @@ package gram
 
 import (
 	"context"
-	"math"
-
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas64"
-	"gonum.org/v1/gonum/lapack/lapack64"
+	"slices"
 
 	"github.com/reportgen/reportgen/internal/dd"
 	"github.com/reportgen/reportgen/internal/parallel"
@@ -18,21 +14,17 @@ const (
 	chunkBlocks = 32
 	// smallWork is the rows × columns² up to which double-double sums cost too little to avoid.
 	smallWork = 500_000
-	// Float64 sums are kept while solving with them magnifies their rounding by no more than
-	// maxInflation, or maxLastInflation for the last column, where it reaches only the residual sum.
-	maxInflation     = 1e3
-	maxLastInflation = 1e5
 )
 
 // Sum returns cross-products that are good enough for means, variances and correlations.
 func Sum(ctx context.Context, s Source, cache *Cache) (*Matrix, error) {
 	if s.small() {
-		return s.pass(ctx, true)
+		return s.pass(ctx, slices.Repeat([]bool{true}, s.Width+1))
 	}
 	if g := cache.find(s.Columns); g != nil {
 		return g, nil
 	}
-	g, err := s.pass(ctx, false)
+	g, err := s.pass(ctx, nil)
 	if err == nil {
 		cache.keep(s.Columns, g)
 	}
@@ -40,19 +32,22 @@ func Sum(ctx context.Context, s Source, cache *Cache) (*Matrix, error) {
 }
 
 // Reduce returns cross-products that are good enough to regress the last column on any of the
-// others: it repeats the pass in double-double if they are ill-conditioned.
+// others: if they are ill-conditioned it repeats the pass, in double-double for the columns at fault.
 func Reduce(ctx context.Context, s Source, cache *Cache) (*Matrix, error) {
 	g, err := Sum(ctx, s, cache)
-	if err != nil || s.small() || g.wellConditioned() {
+	if err != nil || s.small() {
 		return g, err
 	}
-	s.Shift = g.Shift
-	return s.pass(ctx, true)
+	if delicate := g.delicateColumns(); delicate != nil {
+		s.Shift = g.Shift
+		return s.pass(ctx, delicate)
+	}
+	return g, nil
 }
 
 func (s Source) small() bool { return s.Rows*(s.Width+1)*(s.Width+1) <= smallWork }
 
-func (s Source) pass(ctx context.Context, precise bool) (*Matrix, error) {
+func (s Source) pass(ctx context.Context, precise []bool) (*Matrix, error) {
 	g := &Matrix{Shift: s.Shift, sums: newTriangle(s.Width + 1)}
 	if g.Shift == nil {
 		g.Shift = s.estimateMeans()
@@ -114,27 +109,4 @@ func (b Block) Weights() []float64 {
 		return Ones(b.Len)
 	}
 	return b.Weight
-}
-
-// wellConditioned checks each column's inflation factor, Gⱼⱼ(G⁻¹)ⱼⱼ.
-func (g *Matrix) wellConditioned() bool {
-	n := g.Size()
-	scaled := blas64.Symmetric{Uplo: blas.Upper, N: n, Stride: n, Data: make([]float64, n*n)}
-	for i := range n {
-		for j := i; j < n; j++ {
-			scaled.Data[i*n+j] = g.Shifted(i, j).Hi / math.Sqrt(g.Shifted(i, i).Hi) / math.Sqrt(g.Shifted(j, j).Hi)
-		}
-	}
-	inverse, ok := lapack64.Potrf(scaled)
-	if !ok || !lapack64.Trtri(inverse) {
-		return false
-	}
-	for i := range n - 1 {
-		row := blas64.Vector{N: n - 1 - i, Inc: 1, Data: inverse.Data[i*n+i:]}
-		if !(blas64.Dot(row, row) <= maxInflation) {
-			return false
-		}
-	}
-	last := inverse.Data[n*n-1]
-	return last*last <= maxLastInflation
 }

@@ -7,11 +7,11 @@ import (
 )
 
 // summer is one worker's running sums. Products of two dense columns are summed in float64 within a
-// block unless precise is set; everything else is in double-double.
+// block unless either is marked precise; everything else is in double-double.
 type summer struct {
 	read    Reader
 	shift   []float64
-	precise bool
+	precise []bool   // by column; nil if none is
 	sums    triangle // not normalised: see accumulate
 
 	dense, sparse []operand
@@ -44,10 +44,10 @@ func (w *summer) add(block Block) {
 		}
 	}
 	for i := range w.dense {
-		if !w.precise {
+		if !w.isPrecise(&w.dense[i]) {
 			w.fillNarrow(&w.dense[i], block.Weight)
 		}
-		if w.precise || len(w.sparse) > 0 {
+		if w.precise != nil || len(w.sparse) > 0 {
 			w.fillWide(&w.dense[i], block.Weight)
 		}
 	}
@@ -64,6 +64,8 @@ func (w *summer) add(block Block) {
 		}
 	}
 }
+
+func (w *summer) isPrecise(a *operand) bool { return w.precise != nil && w.precise[a.Column] }
 
 func (w *summer) fillNarrow(a *operand, weight []float64) {
 	values := a.Less(w.shift[a.Column], w.narrow.Next(len(a.Hi)))
@@ -99,7 +101,7 @@ func (w *summer) addDense() {
 			b := &w.dense[j]
 			for i := max(first, j); i < last; i++ {
 				a := &w.dense[i]
-				if w.precise {
+				if w.isPrecise(a) || w.isPrecise(b) {
 					accumulate(w.sums.at(a.Column, b.Column), dd.Dot(a.weightedWide, b.wide))
 				} else {
 					accumulate(w.sums.at(a.Column, b.Column), dd.Of(floats.Dot(a.weightedNarrow, b.narrow)))

@@ -179,3 +179,19 @@ func FuzzFit(f *testing.F) {
 		}
 	})
 }
+
+func TestDependenceInLongData(t *testing.T) {
+	const n = 20_000
+	data := withGroups(simulate(n, 6), "g", 4)
+	x := func(j, i int) float64 { return data.Columns[j].Numbers[i] }
+	plain := fit(t, "y ~ .", data, ols.Options{SE: ols.HC1})
+	for _, share := range []float64{1, 1e-3, 1e-5, 1e-6, 1e-8} {
+		mix := computed("mix", n, func(i int) float64 { return 3 + x(1, i)/3 + share*x(2, i) })
+		more := table(append(data.Columns[:len(data.Columns):len(data.Columns)], mix)...)
+		m := fit(t, "y ~ .", more, ols.Options{SE: ols.HC1})
+		equal(t, "1 true", len(m.Aliased), fit(t, "mix ~ .", more, ols.Options{}).Perfect)
+		for j, want := range plain.Coef {
+			near(t, want.Name, m.Coef[j].T, want.T, 1e-11)
+		}
+	}
+}

@@ -48,6 +48,7 @@ type Alias struct {
 	On     []int // those columns; none if it is all zero
 
 	regression regression
+	weights    []dd.Float // its coefficients, by estimable column; exactly 0 outside On
 }
 
 // Stats describes a column of the model, with the weights if there are any.
@@ -70,7 +71,7 @@ func Solve(ctx context.Context, d *design.Design, cache *gram.Cache) (*Solution,
 			return nil, err
 		}
 		if r := s.regress(d.Place(j)); r.isExact() {
-			s.Aliased = append(s.Aliased, Alias{Column: j, On: s.needed(r), regression: r})
+			s.Aliased = append(s.Aliased, s.newAlias(j, r))
 		} else {
 			s.Estimable = append(s.Estimable, j)
 			s.extend(r)
@@ -88,14 +89,16 @@ func Solve(ctx context.Context, d *design.Design, cache *gram.Cache) (*Solution,
 	return s, nil
 }
 
-// needed lists the columns that take a real part in an exact regression.
-func (s *Solution) needed(r regression) (columns []int) {
-	for a, b := range s.unshift(r) {
+func (s *Solution) newAlias(column int, r regression) Alias {
+	alias := Alias{Column: column, regression: r, weights: s.unshift(r)}
+	for a, b := range alias.weights {
 		if math.Abs(b.Hi)*s.norms[s.places[a]].shifted > r.noise()+dependenceTolerance*r.norm.centred {
-			columns = append(columns, s.Estimable[a])
+			alias.On = append(alias.On, s.Estimable[a])
+		} else {
+			alias.weights[a] = dd.Float{}
 		}
 	}
-	return columns
+	return alias
 }
 
 func (s *Solution) setSums() {

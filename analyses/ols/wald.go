@@ -51,29 +51,61 @@ func (m *Model) robustSE(robust, classical float64) float64 {
 	return m.Sigma * math.Sqrt(robust)
 }
 
-// quadraticForm returns by how much bᵀV⁻¹b grows when the columns are tested along with the given
-// ones, and the pivots of V's Cholesky factor. It ignores aliased columns.
-func (s *Solution) quadraticForm(covariance func(a, b int) dd.Float, given, columns []int) (growth float64, pivots []float64) {
-	first := s.estimable(given)
-	all := append(first, s.estimable(columns)...)
-	var factor dd.Cholesky
-	beta, column := make([]dd.Float, len(all)), make([]dd.Float, len(all))
-	for i, a := range all {
-		for k, b := range all[:i+1] {
+// factorOf returns the Cholesky factor of the covariance of some estimable coefficients.
+func factorOf(covariance func(a, b int) dd.Float, indices []int) (factor dd.Cholesky) {
+	column := make([]dd.Float, len(indices))
+	for i, a := range indices {
+		for k, b := range indices[:i+1] {
 			column[k] = covariance(a, b)
 		}
-		r, pivot := factor.Project(column)
-		factor, pivots, beta[i] = factor.Extend(r, pivot), append(pivots, pivot.Hi), s.beta[a]
+		factor = factor.Extend(factor.Project(column))
 	}
-	z := factor.Solve(beta)[len(first):]
-	return dd.Dot(z, z).Hi, pivots
+	return factor
+}
+
+// whiten returns L⁻¹b for the coefficients at indices, whose covariance is LLᵀ. Those past b's end are 0.
+func whiten(factor dd.Cholesky, b []dd.Float, indices []int) []dd.Float {
+	picked := make([]dd.Float, len(indices))
+	for i, a := range indices {
+		if a < len(b) {
+			picked[i] = b[a]
+		}
+	}
+	return factor.Solve(picked)
 }
 
 // ExtraSS returns bᵀC⁻¹b for the estimable ones among columns, and their number, where C is their
 // part of (XᵀWX)⁻¹. It is the rise in RSS when they are set to 0.
 func (s *Solution) ExtraSS(columns []int) (ss float64, df int) {
-	ss, pivots := s.quadraticForm(s.classical, nil, columns)
-	return ss, len(pivots)
+	loss, df := s.loss(columns, nil)
+	return loss.Hi, df
+}
+
+// loss returns the rise in RSS and the fall in rank when columns leave the model, and those of the
+// aliases that stay may stand in for them. Each stand-in frees one direction of the coefficients.
+func (s *Solution) loss(columns []int, aliases []Alias) (ss dd.Float, df int) {
+	indices := s.estimable(columns)
+	factor := factorOf(s.classical, indices)
+	var freed [][]dd.Float
+	var freedFactor dd.Cholesky
+	project := func(v []dd.Float) (r []dd.Float, pivot dd.Float) {
+		var products []dd.Float
+		for _, direction := range freed {
+			products = append(products, dd.Dot(direction, v))
+		}
+		return freedFactor.Project(append(products, dd.Dot(v, v)))
+	}
+	for _, alias := range aliases {
+		if slices.Contains(columns, alias.Column) {
+			continue
+		}
+		v := whiten(factor, alias.weights, indices)
+		if r, pivot := project(v); pivot.Hi > dependenceTolerance*dependenceTolerance*dd.Dot(v, v).Hi {
+			freed, freedFactor = append(freed, v), freedFactor.Extend(r, pivot)
+		}
+	}
+	_, ss = project(whiten(factor, s.beta, indices))
+	return ss, len(indices) - len(freed)
 }
 
 // Wald tests that the estimable ones among columns are all 0, with the model's covariance.
@@ -88,17 +120,27 @@ func (m *Model) test(ss float64, df int, given, columns []int) Test {
 		return Test{df, math.NaN(), math.NaN()}
 	}
 	if m.meat != nil {
-		_, classical := m.quadraticForm(m.classical, given, columns)
-		var robust []float64
-		ss, robust = m.quadraticForm(m.robust, given, columns)
-		for i := range robust {
-			if math.IsNaN(m.robustSE(robust[i], classical[i])) {
-				ss = math.NaN()
-			}
-		}
+		ss = m.robustSS(m.estimable(given), m.estimable(columns), df)
 	}
 	f := ss / float64(df) / (m.Sigma * m.Sigma)
 	return Test{df, f, dist.FUpper(f, float64(df), float64(m.TestDF))}
+}
+
+// robustSS returns by how much bᵀV⁻¹b grows when own is tested along with given, or NaN if V is
+// singular or aliasing leaves fewer than len(own) degrees of freedom to test.
+func (m *Model) robustSS(given, own []int, df int) float64 {
+	if df != len(own) {
+		return math.NaN()
+	}
+	indices := slices.Concat(given, own)
+	classical, robust := factorOf(m.classical, indices), factorOf(m.robust, indices)
+	for i := range indices {
+		if ratio := robust[i][i].Hi / classical[i][i].Hi; !(ratio*ratio >= singularTolerance) {
+			return math.NaN()
+		}
+	}
+	z := whiten(robust, m.beta, indices)[len(given):]
+	return dd.Dot(z, z).Hi
 }
 
 // setANOVA tests each term in the model without the terms that it lies within.
@@ -113,42 +155,14 @@ func (m *Model) setANOVA(ctx context.Context) error {
 				higher = append(higher, other.Indices()...)
 			}
 		}
-		row, own := ANOVARow{Term: t.Name}, t.Indices()
-		if both := slices.Concat(higher, own); m.freesAlias(both) {
-			with, without := m.without(higher), m.without(both)
-			row.SS, row.DF = max(0, without.pivot.Sub(with.pivot).Hi), len(with.r)-len(without.r)
-		} else {
-			row.SS, _ = m.quadraticForm(m.classical, higher, own)
-			row.DF = len(m.estimable(own))
+		before, lost := m.loss(higher, m.Aliased)
+		after, df := m.loss(slices.Concat(higher, t.Indices()), m.Aliased)
+		row := ANOVARow{Term: t.Name}
+		if df -= lost; df > 0 {
+			row.SS = max(0, after.Sub(before).Hi)
 		}
-		if row.DF == 0 {
-			row.SS = 0
-		}
-		row.Test = m.test(row.SS, row.DF, higher, own)
-		if m.meat != nil && row.DF != len(m.estimable(own)) {
-			row.F, row.P = math.NaN(), math.NaN()
-		}
+		row.Test = m.test(row.SS, df, higher, t.Indices())
 		m.ANOVA = append(m.ANOVA, row)
 	}
 	return nil
-}
-
-// freesAlias reports whether an aliased column could stand in for one of the columns if they were dropped.
-func (s *Solution) freesAlias(columns []int) bool {
-	dropped := func(j int) bool { return slices.Contains(columns, j) }
-	return slices.ContainsFunc(s.Aliased, func(a Alias) bool { return !dropped(a.Column) && slices.ContainsFunc(a.On, dropped) })
-}
-
-// without regresses the response on all but the given columns.
-func (s *Solution) without(columns []int) regression {
-	f := newFactor(s.Design, s.sums)
-	for j := range s.Design.Columns {
-		if slices.Contains(columns, j) {
-			continue
-		}
-		if r := f.regress(s.Design.Place(j)); !r.isExact() {
-			f.extend(r)
-		}
-	}
-	return f.regress(s.response.place)
 }
