@@ -4,7 +4,6 @@ package diag
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -106,13 +105,15 @@ func (e *Inline) WithHint(format string, args ...any) *Inline {
 
 func (e *Inline) Error() string { return e.Message }
 
-// Shift moves an Inline error by offset bytes, for a string that was cut out of a longer one.
-// Any other error comes back unchanged.
+// Shift moves the Inline errors in err by offset bytes, for a string that was cut out of a longer one.
 func Shift(err error, offset int) error {
-	if inline, ok := errors.AsType[*Inline](err); ok {
-		return &Inline{Offset: inline.Offset + offset, Message: inline.Message, Hint: inline.Hint}
+	all := Flatten(err)
+	for i, one := range all {
+		if inline, ok := errors.AsType[*Inline](one); ok {
+			all[i] = &Inline{Offset: inline.Offset + offset, Message: inline.Message, Hint: inline.Hint}
+		}
 	}
-	return err
+	return errors.Join(all...)
 }
 
 // Flatten lists the distinct errors inside err, which may be nested errors.Join values.
@@ -125,12 +126,20 @@ func Flatten(err error) []error {
 		return []error{err}
 	}
 	var all []error
+	seen := map[any]bool{}
 	for _, inner := range joined.Unwrap() {
 		for _, leaf := range Flatten(inner) {
-			if !slices.ContainsFunc(all, func(seen error) bool { return seen.Error() == leaf.Error() }) {
-				all = append(all, leaf)
+			var identity any = leaf.Error()
+			if inline, ok := errors.AsType[*Inline](leaf); ok {
+				identity = *inline
+			}
+			if !seen[identity] {
+				seen[identity], all = true, append(all, leaf)
 			}
 		}
 	}
 	return all
 }
+
+// ErrReported stands for a fault that follows from one already reported, and needs no message.
+var ErrReported = errors.New("follows from an earlier error")

@@ -6,7 +6,11 @@
 // `range` restrict its value and `doc` describes it.
 package spec
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/reportgen/reportgen/internal/diag"
+)
 
 // Spec is one report's recipe.
 type Spec struct {
@@ -112,4 +116,14 @@ func (s *Spec) Inputs() []string {
 		}
 	}
 	return paths
+}
+
+// Find returns the first place where the spec's text has r, or else just the spec's file.
+func (s *Spec) Find(r rune) diag.Pos {
+	for i, line := range s.source.lines {
+		if column := slices.Index([]rune(line), r); column >= 0 {
+			return s.source.pos(i+1, column+1)
+		}
+	}
+	return s.source.pos(0, 0)
 }

@@ -62,7 +62,7 @@ func (p Place) Locate(err error) error {
 		located, isLocated := errors.AsType[*diag.Error](one)
 		inline, isInline := errors.AsType[*diag.Inline](one)
 		switch {
-		case isLocated && located.Pos.File != "":
+		case isLocated && located.Pos.File != "", errors.Is(one, diag.ErrReported):
 		case isLocated:
 			all[i] = p.Errorf("%s", located.Message).WithHint("%s", located.Hint)
 		case isInline:

@@ -1,0 +1,95 @@
+package dataset
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/reportgen/reportgen/analyses/frame"
+	"github.com/reportgen/reportgen/internal/names"
+	"github.com/reportgen/reportgen/pipeline/spec"
+)
+
+// named returns the file's frame under the names and units that the spec gives its columns.
+func named(file *frame.Frame, s *spec.Spec) (*frame.Frame, error) {
+	f := *file
+	f.Columns = make([]*frame.Column, len(file.Columns))
+	for i, c := range file.Columns {
+		own := *c
+		f.Columns[i] = &own
+	}
+	inFile, derived := file.Names(), spec.Values(s.Data.Derive.Keys)
+	settled := make([]bool, len(inFile))
+	var errs []error
+	for k, key := range s.Data.Columns.Keys {
+		column := s.Data.Columns.Values[k]
+		from := key
+		if column.From.Given() {
+			from = column.From
+		}
+		switch i := names.Find(from.Value, inFile); {
+		case i < 0 && (column.From.Given() || names.Find(key.Value, derived) < 0):
+			errs = append(errs, from.Errorf("unknown column %q", from.Value).WithHint("%s", names.Suggest(from.Value, slices.Concat(inFile, derived))))
+		case i >= 0 && settled[i]:
+			errs = append(errs, from.Errorf("the column %q is described twice", inFile[i]))
+		case i >= 0:
+			settled[i] = true
+			f.Columns[i].Name, f.Columns[i].Unit = key.Value, column.Unit.Or(f.Columns[i].Unit)
+		}
+	}
+	current := f.Names()
+	for _, key := range s.Data.Columns.Keys {
+		if i := slices.Index(current, key.Value); i >= 0 && slices.Contains(current[i+1:], key.Value) {
+			errs = append(errs, key.Errorf("the file already has a column %q", key.Value).WithHint("choose another name"))
+		}
+	}
+	spelt := spellings(s)
+	for _, name := range spelt {
+		if i := names.Find(name, current); i >= 0 && !settled[i] && !slices.Contains(spelt, current[i]) {
+			f.Columns[i].Name, settled[i] = name, true
+		}
+	}
+	return &f, errors.Join(errs...)
+}
+
+// declared applies what data.columns says of a derived column.
+func declared(c *frame.Column, columns spec.Map[spec.Column]) (*frame.Column, error) {
+	i := names.Find(c.Name, spec.Values(columns.Keys))
+	if i < 0 {
+		return c, nil
+	}
+	d := columns.Values[i]
+	if d.Levels != nil || d.Type.Value == string(frame.Text) {
+		c = c.AsText()
+	}
+	own := *c
+	own.Unit = d.Unit.Value
+	if d.Type.Or(string(c.Type)) != string(c.Type) {
+		return nil, d.Type.Errorf("derive makes %q a column of type %s", c.Name, c.Type)
+	}
+	if d.Levels == nil {
+		return &own, nil
+	}
+	own.Levels, own.Codes = spec.Values(d.Levels), slices.Clone(c.Codes)
+	place := make([]int32, len(c.Levels))
+	for code, level := range c.Levels {
+		place[code] = int32(names.Find(level, own.Levels))
+	}
+	for row, code := range c.Codes {
+		if code < 0 {
+			continue
+		}
+		if own.Codes[row] = place[code]; place[code] < 0 {
+			return nil, d.Levels[0].Errorf("derive gives %q the value %q, which is not among its levels", c.Name, c.Levels[code])
+		}
+	}
+	return &own, nil
+}
+
+// Column returns the column of f that a spec names, or the located reason why it cannot be used.
+func Column(f *frame.Frame, name spec.Text) (*frame.Column, error) {
+	c, err := f.Use(name.Value, 0)
+	if err != nil {
+		return nil, name.Locate(err)
+	}
+	return c, nil
+}

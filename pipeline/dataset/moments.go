@@ -1,0 +1,67 @@
+package dataset
+
+import (
+	"errors"
+
+	"github.com/reportgen/reportgen/analyses/design"
+	"github.com/reportgen/reportgen/analyses/frame"
+	"github.com/reportgen/reportgen/internal/names"
+	"github.com/reportgen/reportgen/pipeline/spec"
+)
+
+func moments(d *spec.Data) (*frame.Moments, error) {
+	m := d.Moments
+	if (m.Cov != nil) == (m.Cor != nil) || m.SD.Given() != (m.Cor != nil) {
+		return nil, m.Errorf("moments needs either cov, or sd and cor")
+	}
+	in := design.MomentsInput{
+		N: m.N.Value, DivisorN: m.Divisor.Value == "n", Names: spec.Values(m.Mean.Keys), Mean: spec.Values(m.Mean.Values),
+		Units: make([]string, len(m.Mean.Keys)), Cov: matrix(m.Cov), Cor: matrix(m.Cor), SD: spec.Values(m.SD.Values),
+	}
+	var errs []error
+	find := func(name spec.Text) int {
+		i := names.Find(name.Value, in.Names)
+		if i < 0 {
+			errs = append(errs, name.Errorf("%q has no mean in moments", name.Value).WithHint("%s", names.Suggest(name.Value, in.Names)))
+		}
+		return i
+	}
+	if m.SD.Keys != nil {
+		in.SD = make([]float64, len(in.Names))
+		for k, name := range m.SD.Keys {
+			if i := find(name); i >= 0 {
+				in.SD[i] = m.SD.Values[k].Value
+			}
+		}
+	}
+	for k, c := range d.Columns.Values {
+		if i := find(d.Columns.Keys[k]); i >= 0 {
+			in.Units[i] = c.Unit.Value
+		}
+		errs = append(errs, Refuse(map[string]spec.Place{"from": c.From.Place, "type": c.Type.Place, "levels": first(c.Levels)}, NeedsRows))
+	}
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
+	}
+	result, err := design.NewMoments(in)
+	if fault, ok := errors.AsType[*design.MomentsError](err); ok {
+		return nil, placeOf(m, fault).Errorf("%s", fault.Message).WithHint("%s", fault.Hint)
+	}
+	return result, err
+}
+
+func matrix(rows [][]spec.Value[float64]) (values [][]float64) {
+	for _, row := range rows {
+		values = append(values, spec.Values(row))
+	}
+	return values
+}
+
+func placeOf(m *spec.Moments, fault *design.MomentsError) spec.Place {
+	rows := map[string][][]spec.Value[float64]{"cov": m.Cov, "cor": m.Cor}[fault.Field]
+	if rows == nil {
+		return map[string]spec.Place{"n": m.N.Place, "mean": m.Mean.Place, "sd": m.SD.Place}[fault.Field]
+	}
+	row := rows[min(max(fault.Row, 0), len(rows)-1)]
+	return row[min(max(fault.Column, 0), len(row)-1)].Place
+}

@@ -1,0 +1,200 @@
+package dataset
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/reportgen/reportgen/analyses/frame"
+	"github.com/reportgen/reportgen/internal/expression"
+	"github.com/reportgen/reportgen/internal/random"
+	"github.com/reportgen/reportgen/internal/table"
+	"github.com/reportgen/reportgen/internal/tree"
+	"github.com/reportgen/reportgen/pipeline/spec"
+)
+
+// maxDerivedCells bounds the memory that a few lines of derive can ask for: 8 GB.
+const maxDerivedCells = 1_000_000_000
+
+// Data is what one report works on: a Frame, or else Moments.
+type Data struct {
+	Frame   *frame.Frame
+	Moments *frame.Moments
+	// Table is the file that the rows came from, if any.
+	Table    *table.Table
+	RowsRead int
+	Where    Filtered
+	// Ungrouped counts the rows that are in no variant because each.column is missing there.
+	Ungrouped int
+	// Label names the rows; it is empty if nothing does.
+	Label string
+
+	Variant Variant
+	Params  *tree.Object
+	// Random is the parent of every random stream of this report.
+	Random random.Key
+}
+
+// Filtered says what a `where` did.
+type Filtered struct {
+	Condition  string
+	From, Kept int
+	Undecided  int // rows left out because the condition reads a missing cell
+	Columns    []*frame.Column
+}
+
+// Prepare applies derive, where and sample for one variant. With an error it still returns Data,
+// good for finding more errors.
+func (s *Source) Prepare(variant int) (*Data, error) {
+	d := s.base
+	d.choose(s.spec, s.Variants[variant])
+	if d.Moments != nil {
+		return &d, nil
+	}
+	var errs []error
+	if d.Variant.rows == nil {
+		errs = append(errs, d.deriveAndFilter(s.spec.Data))
+	} else {
+		d.Frame = d.Frame.Take(d.Variant.rows)
+	}
+	if size := s.spec.Data.Sample; size.Value > d.Frame.Rows {
+		errs = append(errs, size.Errorf("cannot sample %d rows from %d", size.Value, d.Frame.Rows))
+	} else if size.Given() {
+		d.Frame = d.Frame.Take(sample(size.Value, d.Frame.Rows, d.Random.With("sample")))
+	}
+	if label := s.spec.Data.Label; label.Given() {
+		column, err := Column(d.Frame, label)
+		if errs = append(errs, err); err == nil {
+			d.Label = column.Name
+		}
+	} else if d.Table != nil && d.Table.RowNames != "" {
+		d.Label = d.Frame.Columns[slices.Index(d.Table.Frame.Names(), d.Table.RowNames)].Name
+	}
+	return &d, errors.Join(errs...)
+}
+
+// choose sets the variant, and with it the params and the random streams.
+func (d *Data) choose(s *spec.Spec, v Variant) {
+	d.Variant, d.Random = v, random.Seed(int64(s.Seed.Or(1))).With(v.Name)
+	d.Params = tree.Keyed(spec.Values(s.Params.Keys), func(i int) any { return s.Params.Values[i].Value })
+	if v.params == nil {
+		return
+	}
+	for i, key := range v.params.Keys {
+		if at := slices.Index(d.Params.Keys, key); at < 0 {
+			d.Params.Add(key, v.params.Values[i])
+		} else if v.params.Values[i] != nil {
+			d.Params.Values[at] = v.params.Values[i]
+		}
+	}
+}
+
+func (d *Data) deriveAndFilter(s *spec.Data) error {
+	if len(s.Derive.Keys)*d.Frame.Rows > maxDerivedCells {
+		return s.Derive.Errorf("derive would make more than %d cells", maxDerivedCells)
+	}
+	f := *d.Frame
+	f.Columns = slices.Clone(f.Columns)
+	scope := expression.Scope{Frame: &f, Values: tree.New("params", d.Params)}
+	var errs []error
+	for i, name := range s.Derive.Keys {
+		scope.Random = d.Random.With("derive", name.Value)
+		column, err := derive(name.Value, s.Derive.Values[i], scope)
+		if err == nil {
+			column, err = declared(column, s.Columns)
+		}
+		if err != nil {
+			// What uses the column then fails with this error and not with a new one.
+			errs, column = append(errs, err), &frame.Column{Name: name.Value, Type: frame.Number, Numbers: make([]float64, f.Rows), Fault: err}
+		}
+		if at := slices.Index(f.Names(), name.Value); at >= 0 {
+			f.Columns[at] = column
+		} else {
+			f.Columns = append(f.Columns, column)
+		}
+	}
+	scope.Random = random.Key{}
+	var err error
+	d.Frame, d.Where, err = Filter(s.Where, scope)
+	return errors.Join(append(errs, err)...)
+}
+
+func derive(name string, text spec.Text, scope expression.Scope) (*frame.Column, error) {
+	e, err := Compile(text, expression.ForColumn, scope)
+	if err != nil {
+		return nil, err
+	}
+	column, err := e.Column(name, scope)
+	return column, text.Locate(err)
+}
+
+// Compile parses an expression of a spec and checks it for its use.
+func Compile(text spec.Text, use expression.Use, scope expression.Scope) (*expression.Expr, error) {
+	e, err := expression.Parse(text.Value)
+	if err == nil {
+		err = e.CheckFor(use, scope)
+	}
+	return e, text.Locate(err)
+}
+
+// Filter returns the rows of scope.Frame where the condition holds. Without a condition, or with
+// an error, it returns all of them.
+func Filter(where spec.Text, scope expression.Scope) (*frame.Frame, Filtered, error) {
+	f := scope.Frame
+	if !where.Given() {
+		return f, Filtered{}, nil
+	}
+	e, err := Compile(where, expression.ForFilter, scope)
+	if err != nil {
+		return f, Filtered{}, err
+	}
+	rows, undecided, err := e.Filter(scope)
+	if err != nil {
+		return f, Filtered{}, where.Locate(err)
+	}
+	if len(rows) == 0 {
+		return f, Filtered{}, where.Errorf("this condition holds in none of the %d rows", f.Rows)
+	}
+	done := Filtered{Condition: where.Value, From: f.Rows, Kept: len(rows), Undecided: undecided, Columns: e.Columns(scope)}
+	if len(rows) < f.Rows {
+		f = f.Take(rows)
+	}
+	return f, done, nil
+}
+
+// sample draws size of n rows, in order, by Floyd's algorithm.
+func sample(size, n int, key random.Key) []int32 {
+	rng := key.New()
+	chosen := make(map[int32]bool, size)
+	for last := int32(n - size); last < int32(n); last++ {
+		row := rng.Int32N(last + 1)
+		if chosen[row] {
+			row = last
+		}
+		chosen[row] = true
+	}
+	return slices.Sorted(maps.Keys(chosen))
+}
+
+// Rows returns the number of rows.
+func (d *Data) Rows() int {
+	if d.Moments != nil {
+		return d.Moments.N
+	}
+	return d.Frame.Rows
+}
+
+// Tree returns the `data` of results.json.
+func (d *Data) Tree() *tree.Object {
+	var columns []*tree.Object
+	if d.Moments != nil {
+		for _, name := range d.Moments.Names {
+			columns = append(columns, tree.New("name", name, "type", string(frame.Number), "missing", 0))
+		}
+	} else {
+		for _, c := range d.Frame.Columns {
+			columns = append(columns, tree.New("name", c.Name, "type", string(c.Type), "missing", c.Missing))
+		}
+	}
+	return tree.New("rows_read", d.RowsRead, "rows", d.Rows(), "columns", tree.Slice(columns))
+}

@@ -1,0 +1,142 @@
+// Package dataset turns a spec's `data` and `each` into the rows that one report works on.
+package dataset
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/reportgen/reportgen/analyses/frame"
+	"github.com/reportgen/reportgen/internal/diag"
+	"github.com/reportgen/reportgen/internal/table"
+	"github.com/reportgen/reportgen/pipeline/spec"
+)
+
+// ReadTable reads a table, perhaps from a cache that several specs share.
+type ReadTable func(ctx context.Context, path string, o table.Options) (*table.Table, error)
+
+// Source is a spec's data before they are prepared for a variant. It is immutable.
+type Source struct {
+	// Variants has one item, with an empty ID, if the spec has no `each`.
+	Variants []Variant
+
+	spec *spec.Spec
+	base Data
+}
+
+// Open reads what s names. With an error it may still return a Source, good for finding more errors.
+func Open(ctx context.Context, s *spec.Spec, read ReadTable) (*Source, error) {
+	d := s.Data
+	if err := checkKeys(d); err != nil {
+		return nil, err
+	}
+	source := &Source{spec: s, Variants: []Variant{{}}}
+	var err error
+	switch {
+	case d.File.Given():
+		if source.base.Table, err = Read(ctx, read, d.File, tableOptions(d), optionKeys(d)); err != nil {
+			return nil, err
+		}
+		source.base.Frame, err = named(source.base.Table.Frame, s)
+		source.base.RowsRead = source.base.Frame.Rows
+	case d.Rows.Given():
+		source.base.Frame, err = named(&frame.Frame{Rows: d.Rows.Value}, s)
+		source.base.RowsRead = d.Rows.Value
+	default:
+		if source.base.Moments, err = moments(d); err != nil {
+			return nil, err
+		}
+		source.base.RowsRead = source.base.Moments.N
+	}
+	if s.Each != nil {
+		if eachErr := source.listVariants(ctx, read); eachErr != nil {
+			return nil, errors.Join(err, eachErr)
+		}
+	}
+	return source, err
+}
+
+// Read reads the table that a spec names at file. keys are the places of the options, by name.
+func Read(ctx context.Context, read ReadTable, file spec.Text, o table.Options, keys map[string]spec.Place) (*table.Table, error) {
+	t, err := read(ctx, file.Resolve(file.Value), o)
+	if option, ok := errors.AsType[*table.OptionError](err); ok && keys[option.Key].Given() {
+		return nil, keys[option.Key].Errorf("%s: %s", option.Key, option.Message).WithHint("%s", option.Hint)
+	}
+	if whole, ok := errors.AsType[*diag.Error](err); ok && whole.Pos.Line == 0 {
+		return nil, file.Errorf("%s: %s", whole.Pos.File, whole.Message).WithHint("%s", whole.Hint)
+	}
+	return t, err
+}
+
+func tableOptions(d *spec.Data) table.Options {
+	o := table.Options{
+		Encoding: d.Encoding.Value, Sheet: d.Sheet.Value, Delimiter: d.Delimiter.Value, Decimal: d.Decimal.Value,
+		Dates: d.Dates.Value, Missing: spec.Values(d.Missing), Columns: map[string]table.ColumnOptions{},
+	}
+	if len(d.Header) > 0 {
+		o.Header = table.Lines{First: d.Header[0].Value, Last: d.Header[len(d.Header)-1].Value}
+		o.NoHeader = o.Header == table.Lines{}
+	}
+	if d.Footer.Given() {
+		o.Footer = &d.Footer.Value
+	}
+	for i, c := range d.Columns.Values {
+		if c.Type.Given() || c.Levels != nil {
+			o.Columns[c.From.Or(d.Columns.Keys[i].Value)] = table.ColumnOptions{Type: frame.Type(c.Type.Value), Levels: spec.Values(c.Levels)}
+		}
+	}
+	return o
+}
+
+// optionKeys lists the keys that say how to read a file.
+func optionKeys(d *spec.Data) map[string]spec.Place {
+	return map[string]spec.Place{
+		"encoding": d.Encoding.Place, "sheet": d.Sheet.Place, "header": first(d.Header), "footer": d.Footer.Place,
+		"delimiter": d.Delimiter.Place, "decimal": d.Decimal.Place, "dates": d.Dates.Place, "missing": first(d.Missing),
+	}
+}
+
+func first[T string | int](values []spec.Value[T]) spec.Place {
+	if len(values) == 0 {
+		return spec.Place{}
+	}
+	return values[0].Place
+}
+
+// checkKeys refuses keys that make no sense with the kind of source.
+func checkKeys(d *spec.Data) error {
+	given := slices.DeleteFunc([]bool{d.File.Given(), d.Rows.Given(), d.Moments != nil}, func(is bool) bool { return !is })
+	if len(given) != 1 {
+		return d.Errorf("data needs exactly one of file, rows and moments").WithHint("for example data: {file: table.csv}")
+	}
+	var errs []error
+	if !d.File.Given() {
+		errs = append(errs, Refuse(optionKeys(d), "says how to read a file, and there is no data.file"))
+	}
+	if d.Moments != nil {
+		errs = append(errs, Refuse(map[string]spec.Place{
+			"derive": d.Derive.Place, "where": d.Where.Place, "sample": d.Sample.Place, "label": d.Label.Place, "handout": first(d.Handout),
+		}, NeedsRows))
+	}
+	for _, c := range d.Columns.Values {
+		if c.Levels != nil && c.Type.Or(string(frame.Text)) != string(frame.Text) {
+			errs = append(errs, c.Type.Errorf("a column with levels is text, not a %s", c.Type.Value).WithHint("remove type or levels"))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// NeedsRows is the reason to Refuse a key when the data are moments.
+const NeedsRows = "needs rows, and data.moments has none"
+
+// Refuse returns an error for each of keys that the spec gives: its name, then the reason.
+func Refuse(keys map[string]spec.Place, reason string) error {
+	var errs []error
+	for _, key := range slices.Sorted(maps.Keys(keys)) {
+		if keys[key].Given() {
+			errs = append(errs, keys[key].Errorf("%s %s", key, reason))
+		}
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,192 @@
+package dataset
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/reportgen/reportgen/analyses/frame"
+	"github.com/reportgen/reportgen/internal/diag"
+	"github.com/reportgen/reportgen/internal/names"
+	"github.com/reportgen/reportgen/internal/table"
+	"github.com/reportgen/reportgen/internal/tree"
+	"github.com/reportgen/reportgen/pipeline/spec"
+)
+
+// The limits of `each`.
+const (
+	maxVariants = 100_000
+	maxIDBytes  = 100
+)
+
+// Variant is one of the reports of a spec.
+type Variant struct {
+	// Name is the student's id, the column's value or the number; ID is Name as a folder's name.
+	Name, ID string
+	// Of is the column that Name comes from, if any.
+	Of string
+
+	params *tree.Object
+	rows   []int32 // for each.column
+}
+
+func (s *Source) listVariants(ctx context.Context, read ReadTable) (err error) {
+	each := s.spec.Each
+	keys := map[string]spec.Place{"id": each.ID.Place, "encoding": each.Encoding.Place}
+	switch column, file, count := each.Column.Given(), each.File.Given(), each.Count.Given(); {
+	case file && !column && !count:
+		s.Variants, err = roster(ctx, each, read)
+		return err
+	case file || column == count:
+		return each.Errorf("each needs exactly one of column, file and count")
+	case column && s.base.Moments != nil:
+		return each.Column.Errorf("each.column %s", NeedsRows)
+	case column:
+		err = s.group(each.Column)
+	default:
+		s.Variants = make([]Variant, each.Count.Value)
+		for i := range s.Variants {
+			id := strconv.Itoa(i + 1)
+			s.Variants[i] = Variant{Name: id, ID: id, params: tree.New("variant", float64(i+1))}
+		}
+	}
+	return errors.Join(err, Refuse(keys, "describes a roster, and there is no each.file"))
+}
+
+// group splits the rows by a column after derive and where, so either can shape the groups.
+func (s *Source) group(name spec.Text) error {
+	s.base.choose(s.spec, Variant{})
+	if err := s.base.deriveAndFilter(s.spec.Data); err != nil {
+		return err
+	}
+	column, err := Column(s.base.Frame, name)
+	if err != nil {
+		return err
+	}
+	text := column.AsText()
+	rows := make([][]int32, len(text.Levels))
+	for row, code := range text.Codes {
+		if code >= 0 {
+			rows[code] = append(rows[code], int32(row))
+		}
+	}
+	s.Variants, s.base.Ungrouped = nil, text.Missing
+	taken := map[string]string{}
+	for code, level := range text.Levels {
+		if rows[code] == nil {
+			continue
+		}
+		var value any = level
+		if column.Type == frame.Number {
+			value = column.Numbers[rows[code][0]]
+		}
+		v := Variant{Name: level, ID: folderName(level), Of: column.Name, rows: rows[code], params: variantParams(column.Name, value)}
+		if other, clash := taken[names.Fold(v.ID)]; clash {
+			return name.Errorf("the values %q and %q would share the folder %q", other, level, v.ID).
+				WithHint("derive a column that tells them apart, or that joins them")
+		}
+		if len(s.Variants) == maxVariants {
+			return name.Errorf("%q has more than %d values, the limit of variants", column.Name, maxVariants)
+		}
+		taken[names.Fold(v.ID)], s.Variants = level, append(s.Variants, v)
+	}
+	if s.Variants == nil {
+		return name.Errorf("%q has no values", column.Name)
+	}
+	return nil
+}
+
+func variantParams(column string, value any) *tree.Object {
+	params := tree.New("variant", value)
+	if column != "variant" {
+		params.Add(column, value)
+	}
+	return params
+}
+
+func roster(ctx context.Context, each *spec.Each, read ReadTable) ([]Variant, error) {
+	t, err := Read(ctx, read, each.File, table.Options{AllText: true, Encoding: each.Encoding.Value}, map[string]spec.Place{"encoding": each.Encoding.Place})
+	if err != nil {
+		return nil, err
+	}
+	ids := t.Frame.Columns[0]
+	switch {
+	case each.ID.Given():
+		if ids, err = Column(t.Frame, each.ID); err != nil {
+			return nil, err
+		}
+	case len(t.Frame.Columns) > 1:
+		return nil, each.Errorf("each needs id, the roster's column that names each report").WithHint("choose from %s", names.List(t.Frame.Names()))
+	}
+	if t.Frame.Rows > maxVariants {
+		return nil, each.File.Errorf("the roster has more than %d rows, the limit of variants", maxVariants)
+	}
+	variants := make([]Variant, t.Frame.Rows)
+	var errs []error
+	firstRow := map[string]int{}
+	for row := range variants {
+		id := ids.Cell(row)
+		if fault := checkID(id, t, row, firstRow); fault != nil && len(errs) < 20 {
+			errs = append(errs, fault)
+		}
+		params := variantParams(ids.Name, id)
+		for _, c := range t.Frame.Columns {
+			if c != ids && c.Name != "variant" {
+				params.Add(c.Name, cellParam(c.Cell(row)))
+			}
+		}
+		variants[row] = Variant{Name: id, ID: id, Of: ids.Name, params: params}
+	}
+	return variants, errors.Join(errs...)
+}
+
+func cellParam(cell string) any {
+	if cell == "" {
+		return nil
+	}
+	return spec.Typed(cell)
+}
+
+func checkID(id string, t *table.Table, row int, firstRow map[string]int) *diag.Error {
+	earlier, repeated := firstRow[names.Fold(id)]
+	switch {
+	case id == "":
+		return t.Pos(row).Errorf("this row has no id")
+	case repeated:
+		return t.Pos(row).Errorf("the id %q is a duplicate of the one on line %d", id, t.Pos(earlier).Line).
+			WithHint("ids must differ by more than letter case and width")
+	case folderName(id) != id:
+		return t.Pos(row).Errorf("the id %q is not safe as a folder name", id).WithHint("%q would be", folderName(id))
+	}
+	firstRow[names.Fold(id)] = row
+	return nil
+}
+
+// folderName returns text changed as little as possible into a name that Linux, macOS and Windows
+// all allow, and that none of a report's own files has.
+func folderName(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if !unicode.IsGraphic(r) || strings.ContainsRune(`/\:*?"<>|`, r) || b.Len() == 0 && r == '.' {
+			r = '_'
+		}
+		if b.Len()+len(string(r)) > maxIDBytes {
+			break
+		}
+		b.WriteRune(r)
+	}
+	name := b.String()
+	if strings.HasSuffix(name, ".") || strings.HasSuffix(name, " ") {
+		name = name[:len(name)-1] + "_"
+	}
+	lower := strings.ToLower(name)
+	stem, _, _ := strings.Cut(lower, ".")
+	numbered := len(stem) == 4 && (stem[:3] == "com" || stem[:3] == "lpt") && unicode.IsDigit(rune(stem[3]))
+	if numbered || slices.Contains([]string{"con", "prn", "aux", "nul"}, stem) || lower == "answers.csv" || lower == "moodle.xml" {
+		return "_" + name
+	}
+	return name
+}

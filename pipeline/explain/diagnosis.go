@@ -1,0 +1,167 @@
+package explain
+
+import (
+	"math"
+	"slices"
+
+	"github.com/reportgen/reportgen/analyses/diagnostics"
+	"github.com/reportgen/reportgen/pipeline/compose"
+	"github.com/reportgen/reportgen/render/doc"
+)
+
+// The thresholds behind the verdicts.
+const (
+	testAlpha    = 0.05
+	highVIF      = 5
+	severeVIF    = 10
+	notableSkew  = 0.5
+	notableTails = 1 // in excess kurtosis
+	largeSample  = 1000
+)
+
+// Diagnosis shows a model's residuals and gives a verdict on each assumption.
+func Diagnosis(w *compose.Writer, m Model, r *diagnostics.Result) error {
+	w.Paragraph(w.Say("diagnose.intro", "model", m.reference(w)), choose(m.Bayes != nil, w.Say("diagnose.bayes"), nil),
+		choose(m.Design.Weights != nil, w.Say("diagnose.weighted"), nil))
+	if r.Perfect {
+		w.Warn(w.Say("diagnose.perfect"))
+		collinearity(w, r)
+		return nil
+	}
+	residualFigure(w, m, r)
+	extremeRows(w, m, r)
+	if len(r.LeverageOne) > 0 {
+		w.Warn(w.Say("diagnose.leverage_one", "rows", w.RowNumbers(r.LeverageOne)))
+	}
+	var concerns []doc.Text
+	if r.TooFewRows {
+		w.Warn(w.Say("diagnose.too_few"))
+	} else {
+		concerns = assumptions(w, m, r)
+	}
+	if r.Outlier.P < diagnostics.OutlierAlpha && m.studentT() == 0 {
+		concerns = append(concerns, w.Say("concern.outlier", "row", rowName(w, m, r.ByResidual[0])))
+	}
+	if r.Counts.LargeCooks > 0 {
+		concerns = append(concerns, w.Say("concern.influence", "row", rowName(w, m, r.ByInfluence[0])))
+	}
+	if collinearity(w, r) {
+		concerns = append(concerns, w.Say("concern.collinearity"))
+	}
+	addedVariableFigure(w, m, r)
+	if len(concerns) > 0 {
+		w.Find(w.Say("diagnose.finding", "list", w.List(concerns)))
+	} else if !r.TooFewRows {
+		w.Find(w.Say("diagnose.finding.none"))
+	}
+	if m.Bayes == nil {
+		return nil
+	}
+	traceFigure(w, m)
+	return predictiveCheck(w, m)
+}
+
+// rowLabel returns the row's name in the data, or "" if it has none.
+func rowLabel(m Model, row diagnostics.Row) string {
+	if m.Label == "" {
+		return ""
+	}
+	column, _ := m.Design.Frame.Use(m.Label, 0) // checked when the data were prepared
+	return column.Cell(m.Design.Row(row.Index))
+}
+
+func rowName(w *compose.Writer, m Model, row diagnostics.Row) doc.Text {
+	label := rowLabel(m, row)
+	return w.Say(choose(label == "", "row", "row.labelled"), "n", row.Number, "label", label)
+}
+
+func extremeRows(w *compose.Writer, m Model, r *diagnostics.Result) {
+	if len(r.ByResidual) == 0 {
+		return
+	}
+	unit, scale := responseScale(m.Design).unit, math.Abs(r.ByResidual[0].Residual)
+	var items []doc.Text
+	for _, row := range r.ByResidual {
+		items = append(items, w.Say(bySign(row.Residual, "diagnose.above", "diagnose.below"), "row", rowName(w, m, row), "amount", w.Amount(w.Beside(math.Abs(row.Residual), scale), unit)))
+	}
+	sentences := []doc.Text{w.Say("diagnose.extreme", "list", w.List(items), "table", w.NextTable())}
+	if !math.IsNaN(r.Outlier.P) && m.studentT() == 0 {
+		sentences = append(sentences, w.Say(choose(r.Outlier.P < diagnostics.OutlierAlpha, "diagnose.outlier", "diagnose.no_outlier"),
+			"row", rowName(w, m, r.ByResidual[0]), "p", compose.PIs(r.Outlier.P), "n", r.N))
+	}
+	if len(r.ByInfluence) > 0 {
+		sentences = append(sentences, w.Say(choose(r.Counts.LargeCooks > 0, "diagnose.influential", "diagnose.no_influence"), "n", r.Counts.LargeCooks,
+			"row", rowName(w, m, r.ByInfluence[0]), "cooks", w.Number(r.ByInfluence[0].Cooks), "threshold", doc.Exact(diagnostics.LargeCooks)))
+	}
+	w.Paragraph(sentences...)
+	headers := []any{w.Say("head.row"), m.Label, w.Say("head.fitted"), w.Say("head.residual"), w.Say("head.std_residual"), w.Say("head.leverage"), w.Say("head.cooks")}
+	unlabelled := choose(m.Label == "", 1, 0)
+	t := doc.Table{Caption: w.Say("diagnose.extreme.caption"), Stubs: 1, Columns: compose.Columns(2-unlabelled, slices.Delete(headers, 1, 1+unlabelled)...)}
+	var listed []int
+	for _, row := range slices.Concat(r.ByResidual, r.ByInfluence) {
+		if !slices.Contains(listed, row.Index) {
+			cells := []any{row.Number, rowLabel(m, row), w.Beside(row.Fitted, scale), w.Beside(row.Residual, scale), w.Statistic(row.StdResidual), w.Number(row.Leverage), w.Number(row.Cooks)}
+			listed, t.Rows = append(listed, row.Index), append(t.Rows, compose.Row(slices.Delete(cells, 1, 1+unlabelled)...))
+		}
+	}
+	w.Table(t)
+}
+
+// assumptions gives the tests' verdicts, and returns the concerns among them.
+func assumptions(w *compose.Writer, m Model, r *diagnostics.Result) (concerns []doc.Text) {
+	var items []doc.Text
+	judge := func(name string, test diagnostics.Test, statistic doc.Number, failed, handled bool) {
+		if math.IsNaN(test.P) {
+			return
+		}
+		key := "diagnose." + name + choose(failed, ".bad", ".good")
+		item := w.Say(key, "statistic", statistic, "p", compose.PIs(test.P))
+		if failed {
+			item = w.Sentences(item, w.Say("diagnose."+name+choose(handled, ".handled", choose(m.Bayes == nil, ".advice", ".advice.bayes"))))
+		}
+		if items = append(items, item); failed && !handled {
+			concerns = append(concerns, w.Say("concern."+name))
+		}
+	}
+	kind := string(m.OLS.Options.SE)
+	judge("variance", r.BreuschPagan, w.Statistic(r.BreuschPagan.Statistic), r.BreuschPagan.P < testAlpha, m.Options.Robust())
+	judge("independence", r.DurbinWatson, w.Statistic(r.DurbinWatson.Statistic), r.DurbinWatson.P < testAlpha, kind == "hac" || kind == "cluster")
+	judge("normality", r.ShapiroWilk, w.Ratio(r.ShapiroWilk.Statistic), r.ShapiroWilk.P < testAlpha, m.studentT() > 0)
+	if r.N > diagnostics.MaxShapiroRows {
+		skewed := math.Abs(r.Skewness) > notableSkew || math.Abs(r.ExcessKurtosis) > notableTails
+		items = append(items, w.Say(choose(skewed, "diagnose.shape.bad", "diagnose.shape.good"), "most", diagnostics.MaxShapiroRows,
+			"skewness", doc.Fixed(r.Skewness, 2), "kurtosis", doc.Fixed(r.ExcessKurtosis, 2)))
+		if skewed && m.studentT() == 0 {
+			concerns = append(concerns, w.Say("concern.normality"))
+		}
+	}
+	w.Paragraph(w.Say("diagnose.checks", "figure", w.NextFigure()), choose(r.N > largeSample, w.Say("diagnose.large"), nil))
+	w.Bullets(items)
+	checkFigure(w, m, r)
+	w.Convention("convention.diagnostics")
+	return concerns
+}
+
+// collinearity reports whether some term's variance is severely inflated.
+func collinearity(w *compose.Writer, r *diagnostics.Result) bool {
+	if len(r.VIF) < 2 {
+		return false
+	}
+	general := slices.ContainsFunc(r.VIF, func(v diagnostics.VIF) bool { return v.DF > 1 })
+	headers := []any{w.Say("head.term"), "VIF"}
+	if general {
+		headers = []any{w.Say("head.term"), "GVIF", w.Say("head.df"), doc.TeX(`\mathrm{GVIF}^{1/\mathrm{df}}`)}
+	}
+	t := doc.Table{Caption: w.Say("diagnose.vif.caption"), Stubs: 1, Columns: compose.Columns(1, headers...)}
+	var high []string
+	severe := false
+	for _, v := range r.VIF {
+		t.Rows = append(t.Rows, compose.Row([]any{v.Term, w.Statistic(v.Value), v.DF, w.Statistic(v.Scaled)}[:len(headers)]...))
+		if v.Scaled > highVIF || v.Dependent {
+			high, severe = append(high, v.Term), severe || v.Scaled > severeVIF || v.Dependent
+		}
+	}
+	w.Paragraph(w.Say("diagnose.vif", "table", w.NextTable()), w.Say(choose(high == nil, "diagnose.vif.low", "diagnose.vif.high"), "threshold", highVIF, "terms", w.Names(high)))
+	w.Table(t)
+	return severe
+}

@@ -1,0 +1,185 @@
+package explain
+
+import (
+	"math"
+	"slices"
+
+	"github.com/reportgen/reportgen/analyses/design"
+	"github.com/reportgen/reportgen/analyses/frame"
+	"github.com/reportgen/reportgen/analyses/ols"
+	"github.com/reportgen/reportgen/pipeline/compose"
+	"github.com/reportgen/reportgen/render/doc"
+	"github.com/reportgen/reportgen/render/figure"
+)
+
+const (
+	linePoints  = 25 // along a straight line's bands
+	curvePoints = 101
+	maxGroups   = 6 // the palette's colours
+)
+
+// dataFigure shows the model on its data, where it has few enough variables to be seen.
+func dataFigure(w *compose.Writer, m Model) error {
+	d := m.Design
+	var numbers, categories []*design.Variable
+	for _, v := range d.Variables {
+		if v.Levels != nil {
+			categories = append(categories, v)
+		} else if s := v.Summary(); len(d.Variables) <= 2 && s.Min < s.Max {
+			numbers = append(numbers, v)
+		}
+	}
+	if len(d.Variables) == 0 || len(d.Variables) > 2 || len(numbers)+len(categories) < len(d.Variables) || !d.HasRows() {
+		return nil
+	}
+	y, err := m.response()
+	switch {
+	case err != nil:
+		return err
+	case len(numbers) == 1 && len(categories) == 0:
+		lineFigure(w, m, numbers[0], y)
+	case len(numbers) == 1 && len(categories[0].Levels) <= maxGroups:
+		groupFigure(w, m, numbers[0], categories[0], y)
+	case len(numbers) == 2:
+		planeFigure(w, m, numbers[0], numbers[1], y)
+	case len(d.Variables) == 1 && len(categories[0].Levels) <= figure.MaxIntervalRows:
+		meansFigure(w, m, categories[0])
+	}
+	return m.Context.Err()
+}
+
+func axisOf(w *compose.Writer, v *design.Variable) figure.Axis {
+	return figure.Axis{Label: w.Labelled(v.Name, v.Unit), Dates: v.Type == frame.Date}
+}
+
+func straight(d *design.Design) bool {
+	return !hasKind(d, design.Log) && !hasKind(d, design.Power) && !hasKind(d, design.Poly) && !hasKind(d, design.Other)
+}
+
+// sweep returns points along x's range, with the other variables as in base.
+func sweep(d *design.Design, x *design.Variable, base design.Point) (at []float64, points []design.Point) {
+	s, n := x.Summary(), choose(straight(d), linePoints, curvePoints)
+	for i := range n {
+		at = append(at, min(s.Min+(s.Max-s.Min)*float64(i)/float64(n-1), s.Max))
+		points = append(points, with(base, x.Name, design.Value{Number: at[i]}))
+	}
+	return at, points
+}
+
+// series splits estimates into their values and bounds.
+func series(name string, n int, at func(i int) ols.Estimate) figure.Series {
+	s := figure.Series{Name: name, Estimate: make([]float64, n), Lower: make([]float64, n), Upper: make([]float64, n)}
+	for i := range n {
+		e := at(i)
+		s.Estimate[i], s.Lower[i], s.Upper[i] = e.Value, e.Lower, e.Upper
+	}
+	return s
+}
+
+// A transform may be undefined between the data's values, as 1/x is at 0. The figures below then
+// show the points without the model.
+
+func lineFigure(w *compose.Writer, m Model, x *design.Variable, y []float64) {
+	plot := figure.XY{X: axisOf(w, x), Y: figure.Axis{Label: m.responseLabel(w)}, Points: []figure.Points{{X: m.values(x), Y: y, Color: figure.Ink}}}
+	at, points := sweep(m.Design, x, design.Point{})
+	var reading doc.Text
+	if predictions, err := m.predict(points); err == nil {
+		mean := series("", len(at), func(i int) ols.Estimate { return predictions[i].Mean })
+		fresh := series("", len(at), func(i int) ols.Estimate { return predictions[i].New })
+		plot.Lines = []figure.Line{{X: at, Y: mean.Estimate}}
+		if m.Design.Weights == nil && fresh.Upper[0] > fresh.Lower[0] {
+			plot.Bands = []figure.Band{{Name: w.Word("interval.prediction", "level", compose.Percent(m.Level())), X: at, Lower: fresh.Lower, Upper: fresh.Upper}}
+		}
+		if mean.Upper[len(at)-1] > mean.Lower[len(at)-1] {
+			plot.Bands = append(plot.Bands, figure.Band{Name: m.intervalName(w).String(), X: at, Lower: mean.Lower, Upper: mean.Upper})
+			reading = w.Say(choose(len(plot.Bands) == 2, "figure.line.bands", "figure.line.band"))
+		}
+	}
+	w.Paragraph(w.Say("figure.line", "figure", w.NextFigure()), reading)
+	w.Figure("line", w.Say(choose(straight(m.Design), "figure.line.caption", "figure.curve.caption"), "x", w.Name(x.Name), "y", w.Name(m.Design.Response.Name)), plot)
+}
+
+func groupFigure(w *compose.Writer, m Model, x, g *design.Variable, y []float64) {
+	text := g.Column.AsText()
+	groups := slices.Clone(onRows(m.Design, text.Codes))
+	place := make([]int32, len(text.Levels))
+	for code, level := range text.Levels {
+		place[code] = int32(slices.Index(g.Levels, level))
+	}
+	for i, code := range groups {
+		groups[i] = place[code]
+	}
+	plot := figure.XY{X: axisOf(w, x), Y: figure.Axis{Label: m.responseLabel(w)},
+		Points: []figure.Points{{X: m.values(x), Y: y, Group: groups, Groups: g.Levels}}}
+	for i, level := range g.Levels {
+		at, points := sweep(m.Design, x, design.Point{g.Name: {Text: level}})
+		if fitted, err := m.means(points); err == nil {
+			plot.Lines = append(plot.Lines, figure.Line{X: at, Y: fitted, Color: figure.Color(i), Guide: true})
+		}
+	}
+	w.Paragraph(w.Say("figure.groups", "figure", w.NextFigure(), "g", w.Name(g.Name)))
+	w.Figure("lines", w.Say("figure.groups.caption", "x", w.Name(x.Name), "y", w.Name(m.Design.Response.Name), "g", w.Name(g.Name)), plot)
+}
+
+func meansFigure(w *compose.Writer, m Model, g *design.Variable) {
+	points := make([]design.Point, len(g.Levels))
+	for i, level := range g.Levels {
+		points[i] = design.Point{g.Name: {Text: level}}
+	}
+	predictions, err := m.predict(points)
+	if err != nil {
+		return
+	}
+	w.Paragraph(w.Say("figure.means", "figure", w.NextFigure(), "g", w.Name(g.Name)))
+	w.Figure("means", w.Say("figure.means.caption", "y", w.Name(m.Design.Response.Name), "g", w.Name(g.Name), "interval", m.intervalName(w)), figure.Intervals{
+		Label: m.responseLabel(w), Rows: g.Levels, Series: []figure.Series{series("", len(points), func(i int) ols.Estimate { return predictions[i].Mean })},
+	})
+}
+
+func planeFigure(w *compose.Writer, m Model, u, v *design.Variable, y []float64) {
+	surface := func(a, b float64) float64 {
+		fitted, err := m.means([]design.Point{{u.Name: {Number: a}, v.Name: {Number: b}}})
+		if err != nil {
+			return math.NaN()
+		}
+		return fitted[0]
+	}
+	flat := straight(m.Design) && len(m.Design.Terms) == 2 && len(tangles(m.Design)) == 2
+	if su, sv := u.Summary(), v.Summary(); flat {
+		origin := surface(su.Min, sv.Min)
+		alongU, alongV := (surface(su.Max, sv.Min)-origin)/(su.Max-su.Min), (surface(su.Min, sv.Max)-origin)/(sv.Max-sv.Min)
+		surface = func(a, b float64) float64 { return origin + alongU*(a-su.Min) + alongV*(b-sv.Min) }
+	}
+	w.Paragraph(w.Say("figure.plane", "figure", w.NextFigure()), choose(len(y) > figure.MaxPlanePoints, w.Say("figure.sample", "n", figure.MaxPlanePoints), nil))
+	w.Figure("plane", w.Say(choose(flat, "figure.plane.caption", "figure.surface.caption"), "y", w.Name(m.Design.Response.Name), "a", w.Name(u.Name), "b", w.Name(v.Name)),
+		figure.Plane{XLabel: axisOf(w, u).Label, YLabel: axisOf(w, v).Label, ZLabel: m.responseLabel(w), X: m.values(u), Y: m.values(v), Z: y, Surface: surface})
+}
+
+// coefficientFigure plots the standardised coefficients, which share a scale whatever the units.
+func coefficientFigure(w *compose.Writer, m Model) {
+	var columns []int
+	for j := range m.Design.Columns {
+		if !math.IsNaN(m.std(j).Value) {
+			columns = append(columns, j)
+		}
+	}
+	at, label := m.std, w.Word("head.std.long")
+	if columns == nil {
+		columns, at, label = []int{0}, m.coef, w.Word("head.estimate")
+	}
+	caption := w.Say("figure.coefficients.caption", "what", label, "interval", m.intervalName(w))
+	if len(columns) > figure.MaxIntervalRows {
+		slices.SortStableFunc(columns, func(a, b int) int { return byMagnitude(at(a).Value, at(b).Value) })
+		columns, caption = columns[:figure.MaxIntervalRows], w.Sentences(caption, w.Say("figure.largest", "n", figure.MaxIntervalRows))
+	}
+	plot := figure.Intervals{Label: label, Vertical: []float64{0}, Series: []figure.Series{series("", len(columns), func(i int) ols.Estimate { return at(columns[i]) })}}
+	for _, j := range columns {
+		plot.Rows = append(plot.Rows, coefficientName(w, m.Design.Columns[j].Name))
+	}
+	if m.Bayes == nil {
+		w.Paragraph(w.Say("figure.coefficients", "figure", w.NextFigure()))
+	} else {
+		w.Paragraph(w.Say("figure.coefficients", "figure", w.NextFigure()), w.Say("bayes.density", "figure", w.FigureAfterNext()))
+	}
+	w.Figure("coefficients", caption, plot)
+}

@@ -1,0 +1,132 @@
+package report
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/reportgen/reportgen/internal/table"
+	"github.com/reportgen/reportgen/pipeline/compose"
+	"github.com/reportgen/reportgen/pipeline/dataset"
+	"github.com/reportgen/reportgen/pipeline/explain"
+	"github.com/reportgen/reportgen/pipeline/spec"
+	"github.com/reportgen/reportgen/render/doc"
+)
+
+// maxFindings keeps the summary to a few lines.
+const maxFindings = 8
+
+// document puts the title block over w's blocks.
+func (p *Plan) document(w *compose.Writer, data *dataset.Data) *doc.Document {
+	s := p.spec
+	d := &doc.Document{
+		Title: s.Title.Or(p.name), Author: s.Author.Value, Date: s.Date.Value, Lang: w.Lang,
+		Paper: doc.Paper(s.Paper.Or(string(doc.A4))), Continued: w.Word("continued"), Blocks: w.Blocks,
+	}
+	if v := data.Variant; v.Of != "" {
+		d.Subtitle = w.Word("variant.named", "of", v.Of, "name", v.Name)
+	} else if v.Name != "" {
+		d.Subtitle = w.Word("variant.numbered", "name", v.Name)
+	}
+	return d
+}
+
+// reportDocument is document with the findings first and the closing note last.
+func (p *Plan) reportDocument(w *compose.Writer, data *dataset.Data) *doc.Document {
+	d := p.document(w, data)
+	if p.spec.HasQuestions() {
+		d.Subtitle = w.Join([]doc.Text{w.Say("key"), doc.Plain(d.Subtitle)}, "join.title", "join.title").String()
+	}
+	d.Blocks = slices.Concat(findings(w), d.Blocks, []doc.Block{colophon(w, p.spec, data)})
+	return d
+}
+
+func findings(w *compose.Writer) []doc.Block {
+	var lines []doc.Text
+	for _, f := range w.Findings[:min(len(w.Findings), maxFindings)] {
+		lines = append(lines, w.Say("finding", "text", f.Text, "section", f.Section))
+	}
+	if more := len(w.Findings) - len(lines); more > 0 {
+		lines = append(lines, w.Say("findings.more", "section", w.Findings[len(lines)].Section))
+	}
+	if len(lines) == 0 {
+		return nil
+	}
+	var body doc.Block = compose.Bullets(lines)
+	if len(lines) == 1 {
+		body = doc.Paragraph{Text: lines[0]}
+	}
+	return []doc.Block{doc.Note{Kind: doc.Findings, Title: w.Word("findings"), Blocks: []doc.Block{body}}}
+}
+
+// writeData opens the report with the data's credit and with what their preparation lost.
+func writeData(w *compose.Writer, s *spec.Spec, data *dataset.Data) {
+	w.Begin("data", "data", "")
+	if s.Data.Source.Given() {
+		w.Paragraph(w.Say("data.source", "source", s.Data.Source.Value))
+	}
+	explain.Undecided(w, data.Where)
+	if data.Ungrouped > 0 {
+		w.Warn(w.Say("data.ungrouped", "n", data.Ungrouped, "column", w.Name(data.Variant.Of)))
+	}
+}
+
+func colophon(w *compose.Writer, s *spec.Spec, data *dataset.Data) doc.Block {
+	var origin []doc.Text
+	switch t := data.Table; {
+	case t != nil:
+		origin = append(origin, w.Say("data.file", "n", data.RowsRead, "file", filepath.Base(t.Path)))
+		if t.Sheet != "" {
+			origin = append(origin, w.Say("data.sheet", "sheet", w.Name(t.Sheet)))
+		}
+		origin = append(origin, skipped(w, t.Skipped))
+	case data.Moments != nil:
+		origin = append(origin, w.Say("data.moments", "n", data.RowsRead))
+	default:
+		origin = append(origin, w.Say("data.simulated", "n", data.RowsRead))
+	}
+	var derived []doc.Text
+	for i, name := range s.Data.Derive.Keys {
+		derived = append(derived, compose.Code(name.Value+" = "+s.Data.Derive.Values[i].Value))
+	}
+	if derived != nil {
+		origin = append(origin, w.Say("data.derived", "list", w.Some(derived)))
+	}
+	origin = append(origin, explain.Where(w, data.Where))
+	if s.Each != nil && s.Each.Column.Given() {
+		origin = append(origin, w.Say("data.group", "column", w.Name(data.Variant.Of), "value", data.Variant.Name))
+	}
+	if s.Data.Sample.Given() {
+		origin = append(origin, w.Say("data.sample", "n", data.Rows()))
+	} else if data.Rows() != data.RowsRead {
+		origin = append(origin, w.Say("data.rows", "n", data.Rows()))
+	}
+	if s.HasQuestions() && data.Frame != nil {
+		origin = append(origin, w.Say("data.renumbered"))
+	}
+	conventions := make([]doc.Text, len(w.Conventions))
+	for i, key := range w.Conventions {
+		conventions[i] = w.Say(key)
+	}
+	identity := []doc.Text{w.Say("colophon.seed", "seed", doc.Exact(float64(s.Seed.Or(1))))}
+	if data.Table != nil {
+		identity = append(identity, w.Say("colophon.hash", "hash", data.Table.Hash))
+	}
+	note := doc.Note{Kind: doc.Colophon, Title: w.Word("colophon")}
+	for _, sentences := range [][]doc.Text{origin, conventions, identity} {
+		if text := w.Sentences(sentences...); len(text) > 0 {
+			note.Blocks = append(note.Blocks, doc.Paragraph{Text: text})
+		}
+	}
+	return note
+}
+
+func skipped(w *compose.Writer, skips []table.Skip) doc.Text {
+	if len(skips) == 0 {
+		return nil
+	}
+	items := make([]doc.Text, len(skips))
+	for i, skip := range skips {
+		items[i] = w.Say("data.skip", "n", skip.Lines.Last-skip.Lines.First+1, "lines", skip.Lines, "kind", w.Say("data.skip."+string(skip.Kind)))
+	}
+	return w.Say("data.skipped", "list", w.Some(items))
+}

@@ -1,0 +1,219 @@
+// Package report builds one spec's reports in memory: data, stages, documents, files.
+package report
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/reportgen/reportgen/internal/diag"
+	"github.com/reportgen/reportgen/internal/tree"
+	"github.com/reportgen/reportgen/pipeline/compose"
+	"github.com/reportgen/reportgen/pipeline/dataset"
+	"github.com/reportgen/reportgen/pipeline/homework"
+	"github.com/reportgen/reportgen/pipeline/spec"
+	"github.com/reportgen/reportgen/pipeline/stages"
+	"github.com/reportgen/reportgen/render"
+	"github.com/reportgen/reportgen/render/doc"
+	"github.com/reportgen/reportgen/render/font"
+)
+
+// resultsFormat is the version of results.json.
+const resultsFormat = 1
+
+// ReadTable reads a table, perhaps from a cache that several specs share.
+type ReadTable = dataset.ReadTable
+
+// Plan is a spec whose data are loaded and whose stages are known to fit them. It is safe for
+// concurrent use.
+type Plan struct {
+	// Variants are the reports' ids, safe as folder names; one "" without `each`.
+	Variants []string
+	// Roster is set when the variants are people, whose names must not reach their classmates.
+	Roster bool
+	// Inputs are the files that the reports are made from.
+	Inputs []string
+
+	name   string
+	spec   *spec.Spec
+	source *dataset.Source
+	files  *stages.Files
+	fonts  *font.Set
+	first  *bound
+}
+
+// bound is one variant's data with the stages planned on them.
+type bound struct {
+	variant int
+	data    *dataset.Data
+	program *stages.Program
+}
+
+// Built is one variant's output.
+type Built struct {
+	// Report and Handout are the files for the variant's two folders.
+	Report, Handout []render.File
+	Warnings        []string
+	FailedChecks    []error
+	// Key is nil without questions.
+	Key *homework.Key
+}
+
+// Prepare loads the data of the spec called name and reports all that is wrong with it at once.
+// It fits nothing.
+func Prepare(ctx context.Context, name string, s *spec.Spec, read ReadTable) (*Plan, error) {
+	p := &Plan{name: name, spec: s, files: &stages.Files{Read: read}, Roster: s.Each != nil && s.Each.File.Given()}
+	errs := append(slices.Clone(s.Faults), p.loadFonts())
+	if s.Data != nil && !s.Data.Broken() && (s.Each == nil || !s.Each.Broken()) {
+		var err error
+		if p.source, err = dataset.Open(ctx, s, read); p.source != nil {
+			err = errors.Join(err, p.probe(ctx))
+		}
+		errs = append(errs, err)
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err := inFileOrder(errors.Join(errs...)); err != nil {
+		return nil, err
+	}
+	for _, v := range p.source.Variants {
+		p.Variants = append(p.Variants, v.ID)
+	}
+	p.Inputs = append(s.Inputs(), p.files.Images()...)
+	return p, nil
+}
+
+// probe plans the stages on some variant. A fault that the first, the middle and the last all
+// have is taken to be the spec's; one variant's own fault must not stop the others.
+func (p *Plan) probe(ctx context.Context) (first error) {
+	last := len(p.source.Variants) - 1
+	for _, variant := range slices.Compact([]int{0, last / 2, last}) {
+		b, err := p.bind(ctx, variant)
+		if err == nil {
+			p.first = b
+			return nil
+		}
+		if first == nil {
+			first = err
+		}
+	}
+	return first
+}
+
+func (p *Plan) bind(ctx context.Context, variant int) (*bound, error) {
+	if p.first != nil && p.first.variant == variant {
+		return p.first, nil
+	}
+	data, dataErr := p.source.Prepare(variant)
+	if data.Frame != nil && p.spec.HasQuestions() {
+		// The key is computed from the rows as the student gets them, numbered as they are there.
+		written := *homework.AsWritten(data.Frame)
+		written.Origin = nil
+		data.Frame = &written
+	}
+	program, err := stages.Plan(ctx, p.spec, data, p.files)
+	return &bound{variant, data, program}, errors.Join(dataErr, err)
+}
+
+// Validate checks one variant's data against the stages, without fitting.
+func (p *Plan) Validate(ctx context.Context, variant int) error {
+	_, err := p.bind(ctx, variant)
+	return inFileOrder(err)
+}
+
+func (p *Plan) run(ctx context.Context, variant int) (*bound, *stages.Results, error) {
+	b, err := p.bind(ctx, variant)
+	if err != nil {
+		return nil, nil, inFileOrder(err)
+	}
+	results, err := b.program.Run(ctx)
+	return b, results, err
+}
+
+// Key computes one variant's answers and renders nothing.
+func (p *Plan) Key(ctx context.Context, variant int) (*homework.Key, error) {
+	b, results, err := p.run(ctx, variant)
+	if err != nil {
+		return nil, err
+	}
+	return p.key(b, results), nil
+}
+
+func (p *Plan) key(b *bound, results *stages.Results) *homework.Key {
+	if len(results.Questions) == 0 {
+		return nil
+	}
+	key := &homework.Key{Variant: b.data.Variant.ID, Title: p.spec.Title.Or(p.name), Questions: results.Questions}
+	if rows := b.program.Handout(); rows != nil {
+		key.Data = homework.DataCSV(rows)
+	}
+	return key
+}
+
+// Build computes one variant and renders it in the given formats.
+func (p *Plan) Build(ctx context.Context, variant int, formats []render.Format) (*Built, error) {
+	b, results, err := p.run(ctx, variant)
+	if err != nil {
+		return nil, err
+	}
+	w := b.program.NewWriter()
+	writeData(w, p.spec, b.data)
+	if err := results.Write(w); err != nil {
+		return nil, err
+	}
+	built := &Built{Warnings: w.Warnings, FailedChecks: results.FailedChecks, Key: p.key(b, results)}
+	name := p.name
+	if id := b.data.Variant.ID; id != "" {
+		name += "-" + id
+	}
+	if built.Report, err = p.render(w, p.reportDocument(w, b.data), name, formats); err != nil {
+		return nil, err
+	}
+	values := tree.New("format", resultsFormat, "warnings", tree.Slice(w.Warnings), "data", b.data.Tree(), "stages", results.Stages)
+	built.Report = append(built.Report, render.File{Path: "results.json", Data: tree.JSON(values)})
+	if built.Key == nil {
+		return built, ctx.Err()
+	}
+	sheet := b.program.NewWriter()
+	results.Sheet(sheet)
+	if built.Handout, err = p.render(sheet, p.document(sheet, b.data), "questions", formats); err != nil {
+		return nil, err
+	}
+	if built.Key.Data != nil {
+		built.Handout = append(built.Handout, render.File{Path: "data.csv", Data: built.Key.Data})
+	}
+	return built, ctx.Err()
+}
+
+func (p *Plan) render(w *compose.Writer, d *doc.Document, name string, formats []render.Format) ([]render.File, error) {
+	if len(formats) == 0 {
+		return nil, nil
+	}
+	if err := w.Draw(p.fonts); err != nil {
+		return nil, p.locateRendering(err)
+	}
+	files, err := render.Files(d, name, formats, p.fonts)
+	return files, p.locateRendering(err)
+}
+
+// inFileOrder sorts the errors in err by their line in each file.
+func inFileOrder(err error) error {
+	all := diag.Flatten(err)
+	files := map[string]int{}
+	rank := func(err error) []int {
+		located, ok := errors.AsType[*diag.Error](err)
+		if !ok {
+			return nil
+		}
+		if files[located.Pos.File] == 0 {
+			files[located.Pos.File] = len(files) + 1
+		}
+		return []int{files[located.Pos.File], located.Pos.Line, located.Pos.Column}
+	}
+	for _, one := range all {
+		rank(one)
+	}
+	slices.SortStableFunc(all, func(a, b error) int { return slices.Compare(rank(a), rank(b)) })
+	return errors.Join(all...)
+}

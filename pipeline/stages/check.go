@@ -1,0 +1,98 @@
+package stages
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/reportgen/reportgen/internal/expression"
+	"github.com/reportgen/reportgen/internal/tree"
+	"github.com/reportgen/reportgen/pipeline/compose"
+	"github.com/reportgen/reportgen/pipeline/spec"
+	"github.com/reportgen/reportgen/render/doc"
+)
+
+// verdict is one check's result. values spells out what a failed one read.
+type verdict struct {
+	condition, values string
+	holds             bool
+}
+
+func planCheck(p *planner, s *step, o *spec.Check) error {
+	conditions := make([]*expression.Expr, len(o.That))
+	errs := make([]error, len(o.That))
+	for i, text := range o.That {
+		if !text.Broken() {
+			conditions[i], errs[i] = p.compile(text, text.Value, 0, expression.ForHolds)
+		}
+	}
+	s.shape = func() *tree.Object { return checkValues(make([]verdict, len(conditions))) }
+	s.run = func(_ context.Context, r *Results) (*outcome, error) {
+		verdicts := make([]verdict, len(conditions))
+		for i, e := range conditions {
+			holds, err := e.Holds(r.scope())
+			if err != nil {
+				return nil, o.That[i].Locate(err)
+			}
+			if verdicts[i] = (verdict{condition: e.String(), holds: holds}); !holds {
+				verdicts[i].values = spellOut(e.Explain(r.scope()))
+				failure := o.That[i].Errorf("check failed: %s", e)
+				if verdicts[i].values != "" {
+					failure.Message += ", where " + verdicts[i].values
+				}
+				r.FailedChecks = append(r.FailedChecks, failure)
+			}
+		}
+		return &outcome{values: checkValues(verdicts), write: func(w *compose.Writer) error {
+			writeChecks(w, verdicts)
+			return nil
+		}}, nil
+	}
+	return errors.Join(errs...)
+}
+
+func spellOut(bindings []expression.Binding) string {
+	parts := make([]string, len(bindings))
+	for i, b := range bindings {
+		number, isNumber := b.Value.(float64)
+		switch {
+		case b.Value == nil || isNumber && math.IsNaN(number):
+			parts[i] = b.Source + " is undefined"
+		case isNumber:
+			parts[i] = fmt.Sprintf("%s = %.10g", b.Source, number)
+		default:
+			parts[i] = fmt.Sprintf("%s = %#v", b.Source, b.Value)
+		}
+	}
+	return strings.Join(parts, " and ")
+}
+
+func failed(v verdict) bool { return !v.holds }
+
+func checkValues(verdicts []verdict) *tree.Object {
+	return tree.New("passed", !slices.ContainsFunc(verdicts, failed), "checks", tree.List{Len: len(verdicts), At: func(i int) any {
+		return tree.New("that", verdicts[i].condition, "holds", verdicts[i].holds)
+	}})
+}
+
+// writeChecks shows checks that pass only under a title, so that they can guard a report unseen.
+func writeChecks(w *compose.Writer, verdicts []verdict) {
+	if w.Title() == nil && !slices.ContainsFunc(verdicts, failed) {
+		return
+	}
+	w.Section(w.Say("check.heading"))
+	var items []doc.Text
+	for _, v := range verdicts {
+		if v.holds {
+			items = append(items, w.Say("check.holds", "condition", compose.Code(v.condition)))
+			continue
+		}
+		line := w.Say("check.fails", "condition", compose.Code(v.condition))
+		w.Find(line)
+		items = append(items, w.Sentences(line, compose.Code(v.values)))
+	}
+	w.Bullets(items)
+}

@@ -1,0 +1,105 @@
+package stages
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/reportgen/reportgen/analyses/compare"
+	"github.com/reportgen/reportgen/analyses/design"
+	"github.com/reportgen/reportgen/analyses/model"
+	"github.com/reportgen/reportgen/internal/diag"
+	"github.com/reportgen/reportgen/internal/tree"
+	"github.com/reportgen/reportgen/pipeline/compose"
+	"github.com/reportgen/reportgen/pipeline/explain"
+	"github.com/reportgen/reportgen/pipeline/spec"
+)
+
+// maxCompared keeps the table and the figure readable.
+const maxCompared = 12
+
+func planCompare(p *planner, s *step, o *spec.Compare) error {
+	compared, err := p.compared(o)
+	if err != nil || o.Broken() {
+		return err
+	}
+	locate := func(err error) error {
+		refusal, ok := errors.AsType[*compare.Error](err)
+		if !ok {
+			return locateRefusal(o.Place, err)
+		}
+		place := o.Place
+		if refusal.Index >= 0 && o.Models != nil {
+			place = o.Models[refusal.Index].Place
+		}
+		return place.Errorf("%s", refusal.Message).WithHint("%s", refusal.Hint)
+	}
+	var designs []*design.Design
+	var blank compare.Result
+	for _, one := range compared {
+		designs = append(designs, one.model.design)
+		blank.Entries = append(blank.Entries, compare.Entry{ID: one.id, Model: blankModel(one.model.design, one.model.options)})
+	}
+	if err := compare.Check(ids(compared), designs); err != nil {
+		return locate(err)
+	}
+	s.shape = func() *tree.Object { return compareValues(&blank, unsized(testValues(compare.Test{}))) }
+	s.run = func(ctx context.Context, r *Results) (*outcome, error) {
+		var models []*model.Model
+		for _, one := range compared {
+			models = append(models, r.outcomes[one].model)
+		}
+		result, err := compare.Run(ctx, ids(compared), models)
+		if err != nil {
+			return nil, locate(err)
+		}
+		tests := tree.List{Len: len(result.Tests), At: func(i int) any { return testValues(result.Tests[i]) }}
+		return &outcome{values: compareValues(result, tests), write: func(w *compose.Writer) error {
+			w.Section(w.Say("compare.heading"))
+			explain.Comparison(w, result)
+			return nil
+		}}, nil
+	}
+	return nil
+}
+
+// compared returns the models that o names, or else every earlier one.
+func (p *planner) compared(o *spec.Compare) ([]*step, error) {
+	var all []*step
+	var errs []error
+	for _, name := range o.Models {
+		one, err := p.modelStep(name)
+		all, errs = append(all, one), append(errs, err)
+	}
+	if o.Models == nil {
+		all = slices.DeleteFunc(slices.Clone(p.earlier), func(s *step) bool { return !isModel(s) })
+		if _, err := p.modelStep(spec.Text{}); err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(all, func(s *step) bool { return s.shape == nil }) {
+			return nil, diag.ErrReported
+		}
+	}
+	if len(all) > maxCompared {
+		errs = append(errs, o.Errorf("compare takes at most %d models, and there are %d", maxCompared, len(all)).WithHint("list some under models"))
+	}
+	return all, errors.Join(errs...)
+}
+
+func testValues(t compare.Test) *tree.Object {
+	return tree.New("small", t.Small, "large", t.Large, "f", t.F, "df", t.DF, "df_resid", t.ErrorDF, "p", t.P)
+}
+
+func compareValues(r *compare.Result, tests tree.List) *tree.Object {
+	models := tree.New()
+	for _, e := range r.Entries {
+		values := tree.New("aic", e.AIC.Value, "aic_diff", e.AIC.Delta, "bic", e.BIC.Value, "bic_diff", e.BIC.Delta)
+		if e.Model.Bayes != nil {
+			values = tree.New("waic", e.WAIC.Value, "waic_diff", e.WAIC.Delta, "waic_diff_se", e.WAIC.SE,
+				"waic_joint", e.JointWAIC.Value, "waic_joint_diff", e.JointWAIC.Delta,
+				"looic", e.LOOIC.Value, "looic_diff", e.LOOIC.Delta, "looic_diff_se", e.LOOIC.SE)
+		}
+		models.Add(e.ID, values)
+	}
+	return tree.New("n", r.N, "models", models, "tests", tests)
+}

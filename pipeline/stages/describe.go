@@ -1,0 +1,164 @@
+package stages
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/reportgen/reportgen/analyses/describe"
+	"github.com/reportgen/reportgen/analyses/frame"
+	"github.com/reportgen/reportgen/internal/names"
+	"github.com/reportgen/reportgen/internal/tree"
+	"github.com/reportgen/reportgen/pipeline/compose"
+	"github.com/reportgen/reportgen/pipeline/dataset"
+	"github.com/reportgen/reportgen/pipeline/explain"
+	"github.com/reportgen/reportgen/pipeline/spec"
+)
+
+// maxDescribed bounds the columns of one describe stage, whose matrices grow as their square.
+const maxDescribed = 2000
+
+func planDescribe(p *planner, s *step, o *spec.Describe) error {
+	f, filtered, whereErr := p.rows(o.Where)
+	options := describe.Options{DivisorN: o.Divisor.Value == "n", Cache: p.cache}
+	var columns []*frame.Column
+	var chosen []int
+	var err error
+	if f != nil {
+		columns, err = p.describedColumns(f, o)
+		p.use(columns...)
+	} else {
+		chosen, err = describedMoments(p.data.Moments, o)
+	}
+	if err = errors.Join(whereErr, err); err != nil || o.Broken() {
+		return err
+	}
+	run := func(ctx context.Context) (*describe.Result, error) {
+		if f == nil {
+			return describe.Moments(p.data.Moments, chosen, options), nil
+		}
+		return describe.Columns(ctx, columns, options)
+	}
+	s.shape = func() *tree.Object {
+		if f == nil {
+			return describeValues(describe.Moments(p.data.Moments, chosen, options))
+		}
+		return describeValues(blankDescription(columns))
+	}
+	s.run = func(ctx context.Context, _ *Results) (*outcome, error) {
+		result, err := run(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return &outcome{values: describeValues(result), write: func(w *compose.Writer) error {
+			w.Section(w.Say("describe.heading"))
+			explain.Description(w, explain.Described{
+				Result: result, Columns: columns, DivisorN: options.DivisorN, Where: filtered,
+				Leads: !slices.ContainsFunc(p.steps, isModel),
+			})
+			return nil
+		}}, nil
+	}
+	return nil
+}
+
+func (p *planner) describedColumns(f *frame.Frame, o *spec.Describe) ([]*frame.Column, error) {
+	var columns []*frame.Column
+	var errs []error
+	for _, name := range o.Columns {
+		c, err := dataset.Column(f, name)
+		if errs = append(errs, err); err == nil && !slices.Contains(columns, c) {
+			columns = append(columns, c)
+		}
+	}
+	if o.Columns == nil {
+		skipped := slices.Concat(p.bookkeeping(), p.ingredients())
+		for _, c := range f.Columns {
+			if !slices.Contains(skipped, c.Name) && worthDescribing(c) {
+				columns, errs = append(columns, c), append(errs, c.Fault)
+			}
+		}
+		if columns == nil {
+			errs = append(errs, o.Errorf("there is no column of numbers or categories to describe").
+				WithHint("`reportgen inspect FILE` shows how the file was read"))
+		}
+	}
+	if len(columns) > maxDescribed {
+		errs = append(errs, o.Errorf("describe takes at most %d columns, and there are %d", maxDescribed, len(columns)).WithHint("list some under columns"))
+	}
+	return columns, errors.Join(errs...)
+}
+
+// worthDescribing picks numbers, and text that falls into a few categories.
+func worthDescribing(c *frame.Column) bool {
+	const fewLevels = 12
+	if c.Type == frame.Text {
+		return c.Fault == nil && len(c.Levels) > 0 && len(c.Levels) <= fewLevels && len(c.Levels) < c.Len()
+	}
+	return c.Type == frame.Number && (c.Missing < c.Len() || c.Fault != nil)
+}
+
+// ingredients lists the derived columns of an assignment that only serve to make others, such as
+// simulated noise. "All columns" leaves them out, or a handout would give the answer away.
+func (p *planner) ingredients() []string {
+	if !p.spec.HasQuestions() {
+		return nil
+	}
+	return dataset.Ingredients(p.spec)
+}
+
+func describedMoments(m *frame.Moments, o *spec.Describe) (chosen []int, err error) {
+	for _, name := range o.Columns {
+		i := names.Find(name.Value, m.Names)
+		if i < 0 {
+			err = errors.Join(err, name.Errorf("unknown column %q", name.Value).WithHint("%s", names.Suggest(name.Value, m.Names)))
+		} else if !slices.Contains(chosen, i) {
+			chosen = append(chosen, i)
+		}
+	}
+	for i := 0; o.Columns == nil && i < len(m.Names); i++ {
+		chosen = append(chosen, i)
+	}
+	return chosen, err
+}
+
+func blankDescription(columns []*frame.Column) *describe.Result {
+	var r describe.Result
+	for _, c := range columns {
+		if c.Type == frame.Text {
+			r.Categories = append(r.Categories, describe.Category{Name: c.Name, Levels: c.Levels, Counts: make([]int, len(c.Levels))})
+		} else {
+			r.Numeric = append(r.Numeric, describe.Numeric{Name: c.Name})
+		}
+	}
+	r.Cov = slices.Repeat([][]float64{make([]float64, len(r.Numeric))}, len(r.Numeric))
+	r.Cor = r.Cov
+	return &r
+}
+
+func describeValues(r *describe.Result) *tree.Object {
+	columns := make([]string, len(r.Numeric))
+	for i, c := range r.Numeric {
+		columns[i] = c.Name
+	}
+	each := func(value func(describe.Numeric) any) *tree.Object {
+		return tree.Keyed(columns, func(i int) any { return value(r.Numeric[i]) })
+	}
+	matrix := func(m [][]float64) *tree.Object {
+		return tree.Keyed(columns, func(i int) any { return tree.Keyed(columns, func(j int) any { return m[i][j] }) })
+	}
+	levels := tree.New()
+	for _, c := range r.Categories {
+		levels.Add(c.Name, tree.Keyed(c.Levels, func(i int) any { return c.Counts[i] }))
+	}
+	return tree.New("n", r.Rows, "complete", r.Complete,
+		"count", each(func(c describe.Numeric) any { return c.N }),
+		"mean", each(func(c describe.Numeric) any { return c.Mean }),
+		"sd", each(func(c describe.Numeric) any { return c.SD }),
+		"min", each(func(c describe.Numeric) any { return c.Min }),
+		"q1", each(func(c describe.Numeric) any { return c.Q1 }),
+		"median", each(func(c describe.Numeric) any { return c.Median }),
+		"q3", each(func(c describe.Numeric) any { return c.Q3 }),
+		"max", each(func(c describe.Numeric) any { return c.Max }),
+		"cov", matrix(r.Cov), "cor", matrix(r.Cor), "levels", levels)
+}

@@ -1,0 +1,55 @@
+package stages
+
+import (
+	"context"
+
+	"github.com/reportgen/reportgen/analyses/diagnostics"
+	"github.com/reportgen/reportgen/internal/tree"
+	"github.com/reportgen/reportgen/pipeline/compose"
+	"github.com/reportgen/reportgen/pipeline/explain"
+	"github.com/reportgen/reportgen/pipeline/spec"
+)
+
+func planDiagnose(p *planner, s *step, o *spec.Diagnose) error {
+	of, err := p.modelStep(o.Model)
+	if err == nil {
+		err = diagnostics.Check(of.model.design)
+	}
+	if err != nil || o.Broken() {
+		return err
+	}
+	s.shape = func() *tree.Object {
+		var blank diagnostics.Result
+		for _, term := range of.model.design.Terms {
+			blank.VIF = append(blank.VIF, diagnostics.VIF{Term: term.Name})
+		}
+		return diagnoseValues(&blank, unsized(rowValues(diagnostics.Row{})))
+	}
+	s.run = func(ctx context.Context, r *Results) (*outcome, error) {
+		fitted := r.outcomes[of].model
+		result, err := diagnostics.Run(ctx, fitted)
+		if err != nil {
+			return nil, err
+		}
+		rows := tree.List{Len: len(result.Rows), At: func(i int) any { return rowValues(result.Rows[i]) }}
+		return &outcome{values: diagnoseValues(result, rows), write: func(w *compose.Writer) error {
+			w.Section(w.Say("diagnose.heading"))
+			return explain.Diagnosis(w, p.told(ctx, of, fitted), result)
+		}}, nil
+	}
+	return nil
+}
+
+func rowValues(r diagnostics.Row) *tree.Object {
+	return tree.New("row", r.Number, "fitted", r.Fitted, "residual", r.Residual, "leverage", r.Leverage, "std_residual", r.StdResidual, "cooks", r.Cooks)
+}
+
+func diagnoseValues(r *diagnostics.Result, rows tree.List) *tree.Object {
+	vif := tree.New()
+	for _, v := range r.VIF {
+		vif.Add(v.Term, v.Value)
+	}
+	test := func(t diagnostics.Test) *tree.Object { return tree.New("statistic", t.Statistic, "p", t.P) }
+	return tree.New("vif", vif, "durbin_watson", r.DurbinWatson.Statistic, "durbin_watson_p", r.DurbinWatson.P,
+		"breusch_pagan", test(r.BreuschPagan), "shapiro_wilk", test(r.ShapiroWilk), "rows", rows)
+}

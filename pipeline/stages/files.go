@@ -1,0 +1,76 @@
+package stages
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/reportgen/reportgen/internal/table"
+	"github.com/reportgen/reportgen/pipeline/dataset"
+	"github.com/reportgen/reportgen/pipeline/spec"
+	"github.com/reportgen/reportgen/render/doc"
+)
+
+const maxImageBytes = 20 << 20
+
+// Files reads the pictures and tables that stages name, once for all the variants of a spec.
+type Files struct {
+	Read dataset.ReadTable
+
+	mu     sync.Mutex
+	images map[string]doc.Image
+	tables map[string]*table.Table
+}
+
+// Images lists the paths of the pictures read so far.
+func (f *Files) Images() []string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return slices.Sorted(maps.Keys(f.images))
+}
+
+// image reads a picture. It is named by its content, so two of one name cannot collide.
+func (f *Files) image(file string) (doc.Image, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if image, ok := f.images[file]; ok {
+		return image, nil
+	}
+	data, err := spec.ReadFile(file, maxImageBytes)
+	if err != nil {
+		return doc.Image{}, err
+	}
+	extension := strings.ToLower(path.Ext(file))
+	if !slices.Contains([]string{".png", ".jpg", ".jpeg"}, extension) {
+		return doc.Image{}, fmt.Errorf("a picture must be a .png or .jpg file")
+	}
+	sum := sha256.Sum256(data)
+	if f.images == nil {
+		f.images = map[string]doc.Image{}
+	}
+	f.images[file] = doc.Image{Name: fmt.Sprintf("image-%x%s", sum[:6], extension), Data: data}
+	return f.images[file], nil
+}
+
+func (f *Files) table(ctx context.Context, file string, o table.Options) (*table.Table, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	key := file + o.Key()
+	if t, ok := f.tables[key]; ok {
+		return t, nil
+	}
+	t, err := f.Read(ctx, file, o)
+	if err != nil {
+		return nil, err
+	}
+	if f.tables == nil {
+		f.tables = map[string]*table.Table{}
+	}
+	f.tables[key] = t
+	return t, nil
+}

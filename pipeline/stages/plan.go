@@ -1,0 +1,234 @@
+// Package stages plans and runs a spec's stages. Each stage has one file, which takes it from
+// options to a result, and from that to results.json and to the report's blocks.
+package stages
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/reportgen/reportgen/analyses/frame"
+	"github.com/reportgen/reportgen/analyses/gram"
+	"github.com/reportgen/reportgen/internal/diag"
+	"github.com/reportgen/reportgen/internal/expression"
+	"github.com/reportgen/reportgen/internal/names"
+	"github.com/reportgen/reportgen/internal/tree"
+	"github.com/reportgen/reportgen/pipeline/dataset"
+	"github.com/reportgen/reportgen/pipeline/spec"
+)
+
+// kinds is the table of stages. A planner checks a stage's options against the data and the
+// earlier stages, without fitting anything.
+var kinds = map[string]func(*planner, *step) error{
+	"describe": planned(planDescribe),
+	"fit":      planned(planFit),
+	"select":   planned(planSelect),
+	"compare":  planned(planCompare),
+	"diagnose": planned(planDiagnose),
+	"predict":  planned(planPredict),
+	"text":     planned(planText),
+	"question": planned(planQuestion),
+	"check":    planned(planCheck),
+}
+
+func planned[O spec.Options](plan func(*planner, *step, O) error) func(*planner, *step) error {
+	return func(p *planner, s *step) error { return plan(p, s, s.Options.(O)) }
+}
+
+// step is a planned stage.
+type step struct {
+	spec.Stage
+	id string
+	// shape returns the result's keys, with no values yet, for checking references. It is nil if
+	// the stage could not be planned.
+	shape func() *tree.Object
+	// model is set by a stage whose result is a model.
+	model *plannedModel
+	run   func(ctx context.Context, r *Results) (*outcome, error)
+}
+
+// Program is the planned stages of one report.
+type Program struct {
+	spec  *spec.Spec
+	data  *dataset.Data
+	steps []*step
+	// used names the columns that the stages compute from.
+	used []string
+}
+
+type planner struct {
+	*Program
+	ctx   context.Context
+	files *Files
+	cache *gram.Cache
+	// earlier are the steps before the one being planned.
+	earlier []*step
+}
+
+// Plan checks every stage of s against the data, and reports all that is wrong at once.
+func Plan(ctx context.Context, s *spec.Spec, data *dataset.Data, files *Files) (*Program, error) {
+	p := &planner{Program: &Program{spec: s, data: data}, ctx: ctx, files: files, cache: new(gram.Cache)}
+	errs := []error{p.nameSteps()}
+	for i, one := range p.steps {
+		if one.Options == nil || one.Broken() && !one.Options.Shared().Given() {
+			continue
+		}
+		p.earlier = p.steps[:i]
+		err := kinds[one.Kind](p, one)
+		if one.shape != nil {
+			one.shape = sync.OnceValue(one.shape)
+		}
+		errs = append(errs, slices.DeleteFunc(diag.Flatten(one.Locate(err)), func(err error) bool { return errors.Is(err, diag.ErrReported) })...)
+	}
+	for _, name := range s.Data.Handout {
+		if data.Frame != nil {
+			_, err := dataset.Column(data.Frame, name)
+			errs = append(errs, err)
+		}
+		if !s.HasQuestions() {
+			errs = append(errs, s.Data.Handout[0].Errorf("handout has no effect without a question stage"))
+		}
+	}
+	return p.Program, errors.Join(errs...)
+}
+
+// nameSteps gives each stage its own id or else the first free default one.
+func (p *planner) nameSteps() error {
+	var errs []error
+	taken := map[string]bool{}
+	for _, stage := range p.spec.Stages {
+		s := &step{Stage: stage}
+		p.steps = append(p.steps, s)
+		if stage.Options == nil || !stage.Options.Shared().ID.Given() {
+			continue
+		}
+		id := stage.Options.Shared().ID
+		switch s.id = id.Value; {
+		case names.Fold(s.id) == "params" || names.Fold(s.id) == "":
+			errs = append(errs, id.Errorf("%q cannot be a stage's id", s.id))
+		case taken[names.Fold(s.id)]:
+			errs = append(errs, id.Errorf("two stages have the id %q", s.id))
+		}
+		taken[names.Fold(s.id)] = true
+	}
+	counts := map[string]int{}
+	for _, s := range p.steps {
+		for s.id == "" && s.Kind != "" {
+			counts[s.Kind]++
+			id := s.Kind
+			if counts[s.Kind] > 1 {
+				id += strconv.Itoa(counts[s.Kind])
+			}
+			if !taken[id] {
+				s.id = id
+			}
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// refer returns the earlier step with the given id. The error is a diag.Inline at offset.
+func (p *planner) refer(id string, offset int) (*step, error) {
+	i := names.Find(id, ids(p.steps))
+	switch {
+	case i < 0 && slices.ContainsFunc(p.earlier, func(s *step) bool { return s.Broken() }):
+		return nil, diag.ErrReported // the id may be in the part that did not decode
+	case i < 0:
+		return nil, diag.At(offset, "no stage has the id %q", id).WithHint("%s", names.Suggest(id, ids(p.earlier)))
+	case i >= len(p.earlier):
+		return nil, diag.At(offset, "the stage %q has not run yet", id).WithHint("a stage can only use those above it")
+	}
+	s := p.steps[i]
+	if !s.Options.Shared().ID.Given() && slices.ContainsFunc(p.steps, func(other *step) bool { return other != s && other.Kind == s.Kind }) {
+		return nil, diag.At(offset, "%q is a default id, and there are several %s stages", id, s.Kind).
+			WithHint("give that stage an id of its own, so that inserting another cannot change what this means")
+	}
+	if s.shape == nil {
+		return nil, diag.ErrReported
+	}
+	return s, nil
+}
+
+func ids(steps []*step) []string {
+	all := make([]string, len(steps))
+	for i, s := range steps {
+		all[i] = s.id
+	}
+	return all
+}
+
+func isModel(s *step) bool { return s.Kind == "fit" || s.Kind == "select" }
+
+// modelStep returns the step that name refers to or, if it was left out, the latest model.
+func (p *planner) modelStep(name spec.Text) (*step, error) {
+	if name.Given() {
+		s, err := p.refer(name.Value, 0)
+		if err == nil && !isModel(s) {
+			err = diag.At(0, "%q is a %s stage, not a model", name.Value, s.Kind).WithHint("name a fit or select stage")
+		}
+		return s, name.Locate(err)
+	}
+	for _, s := range slices.Backward(p.earlier) {
+		if s.Kind == "" || isModel(s) && s.shape == nil {
+			return nil, diag.ErrReported
+		}
+		if isModel(s) {
+			return s, nil
+		}
+	}
+	return nil, diag.Pos{}.Errorf("there is no model yet").WithHint("put a fit stage above this one")
+}
+
+// compile parses an expression that may read the data, params and earlier results. It is the part
+// of text that starts at offset.
+func (p *planner) compile(text spec.Text, source string, offset int, use expression.Use) (*expression.Expr, error) {
+	e, err := expression.Parse(source)
+	if err != nil {
+		return nil, text.Locate(diag.Shift(err, offset))
+	}
+	values := tree.New("params", p.data.Params)
+	for _, s := range p.earlier {
+		if s.shape != nil {
+			values.Add(s.id, s.shape())
+		}
+	}
+	for _, name := range e.Names() {
+		if !name.Member || names.Find(name.Text, ids(p.steps)) < 0 {
+			continue
+		}
+		if _, err := p.refer(name.Text, offset+name.Offset); err != nil {
+			return nil, text.Locate(err)
+		}
+	}
+	return e, text.Locate(diag.Shift(e.CheckFor(use, expression.Scope{Frame: p.data.Frame, Values: values}), offset))
+}
+
+// rows returns the data's rows where a stage's own condition holds; nil if the data are moments.
+func (p *planner) rows(where spec.Text) (*frame.Frame, dataset.Filtered, error) {
+	if p.data.Moments != nil {
+		return nil, dataset.Filtered{}, dataset.Refuse(map[string]spec.Place{"where": where.Place}, dataset.NeedsRows)
+	}
+	f, filtered, err := dataset.Filter(where, expression.Scope{Frame: p.data.Frame, Values: tree.New("params", p.data.Params)})
+	p.use(filtered.Columns...)
+	return f, filtered, err
+}
+
+// use records that a stage computes from the columns, so a handout needs them.
+func (p *Program) use(columns ...*frame.Column) {
+	for _, c := range columns {
+		if c != nil {
+			p.used = append(p.used, c.Name)
+		}
+	}
+}
+
+// bookkeeping lists the columns that name rows or variants, which "all columns" leaves out.
+func (p *Program) bookkeeping() []string {
+	all := []string{p.data.Label}
+	if p.spec.Each != nil && p.spec.Each.Column.Given() {
+		all = append(all, p.data.Variant.Of)
+	}
+	return all
+}

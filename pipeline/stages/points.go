@@ -1,0 +1,187 @@
+package stages
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/reportgen/reportgen/analyses/design"
+	"github.com/reportgen/reportgen/analyses/frame"
+	"github.com/reportgen/reportgen/internal/diag"
+	"github.com/reportgen/reportgen/internal/names"
+	"github.com/reportgen/reportgen/internal/table"
+	"github.com/reportgen/reportgen/pipeline/dataset"
+	"github.com/reportgen/reportgen/pipeline/explain"
+	"github.com/reportgen/reportgen/pipeline/spec"
+)
+
+// maxPoints bounds a predict stage, whose every row goes into results.json.
+const maxPoints = 1_000_000
+
+// points are the new points of a predict stage: typed under `at`, or the rows of a file.
+type points struct {
+	options *spec.Predict
+	file    *table.Table
+	// fileName gives a variable's name in the data file, which a file of points may use too.
+	fileName map[string]string
+}
+
+func (p *planner) points(o *spec.Predict, d *design.Design) (*points, error) {
+	given := &points{options: o, fileName: map[string]string{}}
+	if o.At != nil {
+		return given, errors.Join(p.checkPointNames(o.At), dataset.Refuse(map[string]spec.Place{"encoding": o.Encoding.Place}, "says how to read a file, and there is none"))
+	}
+	data := p.spec.Data
+	for i, c := range data.Columns.Values {
+		given.fileName[data.Columns.Keys[i].Value] = c.From.Value
+	}
+	options := table.Options{Encoding: o.Encoding.Value, Dates: data.Dates.Value, Missing: spec.Values(data.Missing), Columns: map[string]table.ColumnOptions{}}
+	for _, v := range d.Variables {
+		options.Columns[v.Name] = table.ColumnOptions{Type: v.Type}
+		if from := given.fileName[v.Name]; from != "" {
+			options.Columns[from] = options.Columns[v.Name]
+		}
+	}
+	var err error
+	given.file, err = dataset.Read(p.ctx, p.files.table, o.File, options, map[string]spec.Place{"encoding": o.Encoding.Place})
+	if err == nil && given.file.Frame.Rows > maxPoints {
+		err = o.File.Errorf("predict takes at most %d points, and this file has %d", maxPoints, given.file.Frame.Rows)
+	}
+	return given, err
+}
+
+func (p *planner) checkPointNames(at []spec.Point) error {
+	var known []string
+	if p.data.Moments != nil {
+		known = p.data.Moments.Names
+	} else {
+		known = p.data.Frame.Names()
+	}
+	var errs []error
+	for _, point := range at {
+		for _, name := range point.Keys {
+			if names.Find(name.Value, known) < 0 {
+				errs = append(errs, name.Errorf("unknown column %q", name.Value).WithHint("%s", names.Suggest(name.Value, known)))
+			}
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// encode checks the points against a design. With fill, a variable that they lack takes a value
+// from the data.
+func (g *points) encode(d *design.Design, fill bool) (explain.Predicted, error) {
+	f := &frame.Frame{Rows: len(g.options.At)}
+	if g.file != nil {
+		f.Rows = g.file.Frame.Rows
+	}
+	var errs []error
+	var variables []string
+	for _, v := range d.Variables {
+		column, err := g.column(v)
+		if column == nil && err == nil && fill {
+			column = standIn(d, v, f.Rows)
+		} else if column == nil && err == nil {
+			err = g.lacks(0, v)
+		}
+		f.Columns, variables, errs = append(f.Columns, column), append(variables, v.Name), append(errs, err)
+	}
+	if err := errors.Join(errs...); err != nil {
+		return explain.Predicted{}, err
+	}
+	result := explain.Predicted{Columns: f.Columns}
+	for _, point := range g.options.At {
+		for _, name := range spec.Values(point.Keys) {
+			if names.Find(name, variables) < 0 && !slices.Contains(result.Unused, name) {
+				result.Unused = append(result.Unused, name)
+			}
+		}
+	}
+	var err error
+	if result.Points, err = d.Encode(f); err != nil {
+		return result, g.locate(err)
+	}
+	return result, nil
+}
+
+// column returns the points' values of v, or nil if they give none.
+func (g *points) column(v *design.Variable) (*frame.Column, error) {
+	if g.file != nil {
+		known := g.file.Frame.Names()
+		i := names.Find(v.Name, known)
+		if i < 0 {
+			i = names.Find(g.fileName[v.Name], known)
+		}
+		if i < 0 {
+			return nil, nil
+		}
+		column := *g.file.Frame.Columns[i]
+		column.Name = v.Name
+		return &column, column.Fault
+	}
+	at := g.options.At
+	if !slices.ContainsFunc(at, func(point spec.Point) bool { return valueAt(point, v.Name).Given() }) {
+		return nil, nil
+	}
+	cells, numbers := make([]string, len(at)), make([]float64, len(at))
+	for i, point := range at {
+		text := valueAt(point, v.Name)
+		ok := text.Given()
+		switch cells[i] = text.Value; {
+		case !ok:
+			return nil, g.lacks(i, v)
+		case v.Type == frame.Number:
+			numbers[i], ok = table.ParseNumber(text.Value)
+		case v.Type == frame.Date:
+			numbers[i], ok = table.ParseDate(text.Value, "")
+		}
+		if !ok {
+			return nil, text.Errorf("%s takes a %s, not %q", v.Name, v.Type, text.Value)
+		}
+	}
+	if v.Type == frame.Text {
+		return frame.NewText(v.Name, cells), nil
+	}
+	return &frame.Column{Name: v.Name, Type: v.Type, Numbers: numbers}, nil
+}
+
+func valueAt(point spec.Point, name string) spec.Text {
+	if i := names.Find(name, spec.Values(point.Keys)); i >= 0 {
+		return point.Values[i]
+	}
+	return spec.Text{}
+}
+
+func standIn(d *design.Design, v *design.Variable, rows int) *frame.Column {
+	if v.Column == nil {
+		return frame.NewNumbers(v.Name, make([]float64, rows))
+	}
+	column := v.Column.Take(slices.Repeat([]int32{int32(d.Row(0))}, rows))
+	column.Name = v.Name
+	return column
+}
+
+func (g *points) lacks(point int, v *design.Variable) error {
+	if g.file != nil {
+		return g.options.File.Errorf("the model needs %q, and this file has no such column", v.Name).WithHint("%s", names.Suggest(v.Name, g.file.Frame.Names()))
+	}
+	return g.options.At[point].Errorf("the model needs a value for %q at this point", v.Name)
+}
+
+func (g *points) locate(err error) error {
+	fault, ok := errors.AsType[*design.PointError](err)
+	if !ok {
+		return err
+	}
+	var located *diag.Error
+	switch {
+	case g.file != nil && fault.Point >= 0:
+		located = g.file.Pos(fault.Point).Errorf("%s", fault.Message)
+	case g.file != nil:
+		located = g.options.File.Errorf("%s", fault.Message)
+	case valueAt(g.options.At[max(fault.Point, 0)], fault.Variable).Given():
+		located = valueAt(g.options.At[max(fault.Point, 0)], fault.Variable).Errorf("%s", fault.Message)
+	default:
+		located = g.options.At[max(fault.Point, 0)].Errorf("%s", fault.Message)
+	}
+	return located.WithHint("%s", fault.Hint)
+}

@@ -1,0 +1,106 @@
+package stages
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/reportgen/reportgen/internal/expression"
+	"github.com/reportgen/reportgen/internal/tree"
+	"github.com/reportgen/reportgen/pipeline/compose"
+	"github.com/reportgen/reportgen/pipeline/homework"
+	"github.com/reportgen/reportgen/pipeline/spec"
+	"github.com/reportgen/reportgen/render/doc"
+)
+
+const defaultTolerance = 0.01 // of the value
+
+func planQuestion(p *planner, s *step, o *spec.Question) error {
+	ask, askErr := p.template(o.Ask)
+	answer, answerErr := p.template(o.Answer)
+	var value *expression.Expr
+	var valueErr error
+	switch {
+	case o.Value.Given():
+		if value, valueErr = p.compile(o.Value, o.Value.Value, 0, expression.ForNumber); valueErr == nil {
+			p.use(value.Columns(expression.Scope{Frame: p.data.Frame})...)
+		}
+	case o.Tolerance.Given():
+		valueErr = o.Tolerance.Errorf("tolerance needs a value to apply to")
+	}
+	s.shape = func() *tree.Object { return questionValues(homework.Question{HasValue: true}) }
+	s.run = func(_ context.Context, r *Results) (*outcome, error) {
+		q := homework.Question{ID: s.id, Points: o.Points.Or(1), HasValue: value != nil}
+		var errs [3]error
+		q.Ask, errs[0] = ask.fill(r)
+		q.Answer, errs[1] = answer.fill(r)
+		if q.HasValue {
+			q.Value, errs[2] = value.Number(r.scope())
+			q.Tolerance = o.Tolerance.Or(defaultTolerance * math.Abs(q.Value))
+			if errs[2] = o.Value.Locate(errs[2]); errs[2] == nil && math.IsNaN(q.Value) {
+				errs[2] = o.Value.Errorf("the answer is undefined for these data").WithHint("a key cannot hold a blank; change the question or the data")
+			}
+		}
+		r.Questions = append(r.Questions, q)
+		number := len(r.Questions)
+		writeAsk := func(w *compose.Writer) { writeQuestion(w, number, o.Title.Value, q) }
+		r.sheet = append(r.sheet, writeAsk)
+		return &outcome{values: questionValues(q), write: func(w *compose.Writer) error {
+			writeAsk(w)
+			writeAnswer(w, q)
+			return nil
+		}}, errors.Join(errs[:]...)
+	}
+	return errors.Join(askErr, answerErr, valueErr)
+}
+
+func questionValues(q homework.Question) *tree.Object {
+	if !q.HasValue {
+		q.Value, q.Tolerance = math.NaN(), math.NaN()
+	}
+	return tree.New("value", q.Value, "tolerance", q.Tolerance, "points", q.Points)
+}
+
+func writeQuestion(w *compose.Writer, number int, title string, q homework.Question) {
+	points := w.Say("question.points", "n", w.Given(q.Points))
+	if q.Points == 1 {
+		points = w.Say("question.point")
+	}
+	key := "question.heading"
+	if title != "" {
+		key = "question.titled"
+	}
+	w.Add(doc.Heading{Level: 1, Text: w.Say(key, "n", number, "title", title, "points", points)})
+	w.Add(belowQuestion(q.Ask)...)
+}
+
+func writeAnswer(w *compose.Writer, q homework.Question) {
+	blocks := belowQuestion(q.Answer)
+	if q.HasValue {
+		value := doc.Significant(q.Value, w.Digits+1)
+		if math.Abs(value.Value()-q.Value) > q.Tolerance/10 {
+			value = doc.Beside(q.Value, q.Tolerance, 2)
+		}
+		if q.Tolerance == 0 || q.Value == math.Trunc(q.Value) {
+			value = doc.Exact(q.Value)
+		}
+		line := w.Say("question.value", "value", value, "tolerance", w.Given(q.Tolerance))
+		blocks = append([]doc.Block{doc.Paragraph{Text: line}}, blocks...)
+	}
+	if len(blocks) > 0 {
+		w.Add(doc.Note{Kind: doc.Answer, Title: w.Word("question.answer"), Blocks: blocks})
+	}
+}
+
+// belowQuestion ranks the author's headings under the question's own.
+func belowQuestion(blocks []doc.Block) []doc.Block {
+	blocks = slices.Clone(blocks)
+	for i, b := range blocks {
+		if h, ok := b.(doc.Heading); ok {
+			h.Level = max(h.Level, 2)
+			blocks[i] = h
+		}
+	}
+	return blocks
+}

@@ -1,0 +1,109 @@
+package stages
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/reportgen/reportgen/internal/diag"
+	"github.com/reportgen/reportgen/internal/expression"
+	"github.com/reportgen/reportgen/internal/tree"
+	"github.com/reportgen/reportgen/pipeline/compose"
+	"github.com/reportgen/reportgen/pipeline/spec"
+	"github.com/reportgen/reportgen/render/doc"
+	"github.com/reportgen/reportgen/render/markup"
+	"github.com/reportgen/reportgen/render/tex"
+)
+
+func planText(p *planner, s *step, o *spec.Prose) error {
+	body, err := p.template(o.Body)
+	s.shape = func() *tree.Object { return tree.New() }
+	s.run = func(_ context.Context, r *Results) (*outcome, error) {
+		blocks, err := body.fill(r)
+		return &outcome{values: tree.New(), write: func(w *compose.Writer) error {
+			writeText(w, blocks)
+			return nil
+		}}, err
+	}
+	return err
+}
+
+// writeText adds the author's blocks. Their headings join the report's numbering, below the
+// stage's title if it has one.
+func writeText(w *compose.Writer, blocks []doc.Block) {
+	deeper := 0
+	if w.Title() != nil {
+		w.Section(nil)
+		if slices.ContainsFunc(blocks, func(b doc.Block) bool { h, ok := b.(doc.Heading); return ok && h.Level == 1 }) {
+			deeper = 1
+		}
+	}
+	for _, b := range blocks {
+		if h, ok := b.(doc.Heading); ok {
+			w.Heading(h.Level+deeper, h.Text)
+		} else {
+			w.Add(b)
+		}
+	}
+}
+
+// template is the author's Markdown with its expressions checked and its pictures read.
+type template struct {
+	*markup.Template
+	text   spec.Text
+	values []*expression.Expr
+	images []doc.Image
+}
+
+func (p *planner) template(text spec.Text) (*template, error) {
+	parsed, err := markup.Parse(text.Value)
+	if err != nil {
+		return nil, text.Locate(err)
+	}
+	t := &template{Template: parsed, text: text}
+	var errs []error
+	for _, value := range parsed.Values {
+		e, err := p.compile(text, value.Source, value.Offset, expression.ForValue)
+		t.values, errs = append(t.values, e), append(errs, err)
+	}
+	for _, ref := range parsed.Images {
+		image, err := p.files.image(text.Resolve(ref.Path))
+		if t.images = append(t.images, image); err != nil {
+			errs = append(errs, text.Locate(diag.At(ref.Offset, "cannot use the picture %s: %v", ref.Path, err)))
+		}
+	}
+	return t, errors.Join(errs...)
+}
+
+func (t *template) fill(r *Results) ([]doc.Block, error) {
+	w := r.program.NewWriter()
+	values := make([]markup.Value, len(t.values))
+	for i, e := range t.values {
+		value, err := e.Value(r.scope())
+		if err != nil {
+			return nil, t.text.Locate(diag.Shift(err, t.Values[i].Offset))
+		}
+		values[i] = inline(w, value)
+	}
+	return t.Blocks(values, t.images), nil
+}
+
+// inline prints an expression's value, for prose and for mathematics.
+func inline(w *compose.Writer, value any) markup.Value {
+	var n doc.Number
+	switch v := value.(type) {
+	case nil:
+	case float64:
+		n = w.Given(v)
+	case expression.Formatted:
+		if n = doc.Fixed(v.Value, v.Decimals); v.Percent && !math.IsNaN(v.Value) {
+			n = doc.Fixed(100*v.Value, v.Decimals)
+			return markup.Value{Text: n.String() + "%", TeX: n.TeX() + `\%`}
+		}
+	default:
+		return markup.Value{Text: fmt.Sprint(v), TeX: tex.Text(fmt.Sprint(v))}
+	}
+	return markup.Value{Text: n.String(), TeX: n.TeX()}
+}

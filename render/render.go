@@ -1,0 +1,95 @@
+// Package render turns a document into files, in each output format.
+package render
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/reportgen/reportgen/internal/diag"
+	"github.com/reportgen/reportgen/internal/names"
+	"github.com/reportgen/reportgen/internal/parallel"
+	"github.com/reportgen/reportgen/render/doc"
+	"github.com/reportgen/reportgen/render/font"
+	"github.com/reportgen/reportgen/render/markdown"
+	"github.com/reportgen/reportgen/render/pdf"
+	"github.com/reportgen/reportgen/render/svg"
+)
+
+// File is one output. Path is relative and slash-separated.
+type File struct {
+	Path string
+	Data []byte
+}
+
+// Format is an output format, spelt as on the command line.
+type Format string
+
+// writers lists the formats. Each writes the document as the file at path, plus what that needs.
+var writers = []struct {
+	format Format
+	write  func(d *doc.Document, path string, fonts *font.Set) ([]File, error)
+}{
+	{"pdf", writePDF},
+	{"md", writeMarkdown},
+}
+
+// Formats returns every format.
+func Formats() []Format {
+	all := make([]Format, len(writers))
+	for i, w := range writers {
+		all[i] = w.format
+	}
+	return all
+}
+
+// ParseFormats checks a list of format names.
+func ParseFormats(list []string) ([]Format, error) {
+	var known []string
+	for _, format := range Formats() {
+		known = append(known, string(format))
+	}
+	var formats []Format
+	for _, name := range list {
+		i := names.Find(strings.TrimSpace(name), known)
+		if i < 0 {
+			return nil, diag.Pos{}.Errorf("unknown format %q", name).WithHint("choose from %s", names.List(known))
+		}
+		formats = append(formats, Format(known[i]))
+	}
+	return formats, nil
+}
+
+// Files writes d in the given formats, as name.pdf and so on.
+func Files(d *doc.Document, name string, formats []Format, fonts *font.Set) ([]File, error) {
+	files := make([][]File, len(writers))
+	err := parallel.Try(len(writers), func(i int) (err error) {
+		if w := writers[i]; slices.Contains(formats, w.format) {
+			files[i], err = w.write(d, name+"."+string(w.format), fonts)
+		}
+		return err
+	})
+	return slices.Concat(files...), err
+}
+
+func writePDF(d *doc.Document, path string, fonts *font.Set) ([]File, error) {
+	data, err := pdf.Write(d, fonts)
+	return []File{{path, data}}, err
+}
+
+func writeMarkdown(d *doc.Document, path string, fonts *font.Set) ([]File, error) {
+	files := []File{{path, markdown.Write(d)}}
+	var errs []error
+	doc.Walk(d.Blocks, func(b doc.Block) {
+		switch b := b.(type) {
+		case doc.Figure:
+			data, err := svg.Write(b.Scene, b.Caption.String(), fonts)
+			files, errs = append(files, File{"figures/" + b.Name + ".svg", data}), append(errs, err)
+		case doc.Image:
+			if image := "figures/" + b.Name; !slices.ContainsFunc(files, func(f File) bool { return f.Path == image }) {
+				files = append(files, File{image, b.Data})
+			}
+		}
+	})
+	return files, errors.Join(errs...)
+}
