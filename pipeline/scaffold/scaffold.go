@@ -191,7 +191,7 @@ func (s *specText) nextSteps(m *model) {
 	}
 	s.line("\n  # Next steps: remove the # before a stage to use it.")
 	s.line("  # - predict: {model: full, at: [{%s}]}", strings.Join(point, ", "))
-	if !m.perfect {
+	if !m.perfect && len(m.rows) > rowsPerCoefficient { // else the posterior is improper
 		s.line("  # - fit: {id: bayes, method: bayes, formula: %s}", scalar(m.formula()))
 	}
 	s.line(`  # - text: "The model accounts for {{ percent(full.r2) }} of the variance."`)

@@ -20,7 +20,7 @@ func tokyo() string {
 	for day := time.Date(2018, 1, 1, 0, 0, 0, 0, time.UTC); day.Year() == 2018; day = day.AddDate(0, 0, 1) {
 		date := float64(day.YearDay())
 		season := func(peak float64) float64 { return math.Cos(2 * math.Pi * (date - peak) / 365) }
-		around := func(peak, days float64) float64 { return math.Exp(-math.Pow((date-peak)/days, 2)) }
+		around := func(peak, days float64) float64 { return math.Exp(-(date - peak) * (date - peak) / (days * days)) }
 		summer := (1 + season(207)) / 2
 
 		spell = 0.3*spell + 0.95*r.NormFloat64()
