@@ -2,18 +2,16 @@ package pdf
 
 import (
 	"image/color"
-	"math"
 	"strconv"
 	"strings"
 
 	"github.com/reportgen/reportgen/render/doc"
 	"github.com/reportgen/reportgen/render/font"
-	"github.com/reportgen/reportgen/render/tex"
 )
 
 func (t *typesetter) blocks(blocks []doc.Block, f frame) {
-	for i, block := range blocks {
-		switch b := block.(type) {
+	for i := 0; i < len(blocks); i++ {
+		switch b := blocks[i].(type) {
 		case doc.Heading:
 			t.heading(b, f)
 		case doc.Paragraph:
@@ -26,7 +24,7 @@ func (t *typesetter) blocks(blocks []doc.Block, f frame) {
 					t.keepFrom(len(t.bands) - 1)
 				}
 			}
-			t.equation(b, f)
+			i += t.equations(blocks[i:], f) - 1
 		case doc.List:
 			t.list(b, f)
 		case doc.Code:
@@ -71,24 +69,6 @@ func (t *typesetter) heading(h doc.Heading, f frame) {
 	t.bands[first].section = h.Level <= 1
 	t.keepFrom(first)
 	t.space(st.after)
-}
-
-func (t *typesetter) equation(e doc.Equation, f frame) {
-	size, fill := f.text.size, f.text.color
-	lines, err := tex.Display(e.TeX, t.fonts, f.width/size)
-	t.failFormula(e.TeX, err)
-	t.space(9)
-	for i := range lines {
-		box := &lines[i]
-		box.Shrink(math.Inf(1), 0.8*t.paper.textHeight()/size)
-		ascent, descent := max(box.Height, 0.72)*size, max(box.Depth, 0.23)*size
-		t.add(band{height: ascent + descent, baseline: ascent, keep: i < len(lines)-1 && (i == 0 || i == len(lines)-2),
-			draw: func(c *canvas, top, _ float64) {
-				c.formula(box, f.x+(f.width-box.Width*size)/2, top+ascent, size, fill)
-			}}, f)
-		t.space(0.5 * size)
-	}
-	t.space(10)
 }
 
 func (t *typesetter) list(l doc.List, f frame) {

@@ -32,13 +32,11 @@ func (t *typesetter) figure(fig doc.Figure, f frame) {
 	t.drawing(s.Width, s.Height, f, func(c *canvas, x, top, scale float64) {
 		c.transformed([4]float64{scale, 0, 0, scale}, x, top, func() { t.drawScene(c, s) })
 	})
-	// The prose can find a figure that has moved only by its label.
-	t.bands[first].floats = fig.Label != "" && f == t.body
 	t.keepFrom(first)
 	t.space(5)
 	t.caption(fig.Label, fig.Caption, "", f)
 	t.bands[len(t.bands)-1].keep = false
-	t.space(displayGap)
+	t.endExhibit(first, figures, fig.Label != "", f)
 }
 
 func (t *typesetter) drawScene(c *canvas, s *scene.Scene) {

@@ -129,9 +129,12 @@ func wrapEvenly(atoms []atom, st textStyle, width float64) []line {
 
 // lineEnd returns where the line from start ends, given the first atom that does not fit on it.
 func lineEnd(atoms []atom, start, over int) int {
-	const runt, longLine = 3, 20 // a paragraph of long lines does not end in fewer characters
-	end := over
-	if over-start > longLine && isJapanese(atoms[over].glyph.Rune) {
+	const longLine = 20
+	end, runt := over, 6 // a paragraph of long lines does not end in fewer characters
+	if isJapanese(atoms[over].glyph.Rune) {
+		runt = 3
+	}
+	if over-start > longLine && atoms[over].run.formula == nil {
 		end = min(end, len(atoms)-runt)
 	}
 	for ; end > start; end-- {

@@ -1,10 +1,14 @@
 package pdf
 
-import "image/color"
+import (
+	"image/color"
+	"slices"
+)
 
 // band is a strip across the text area that is never split: a line, a table row, a figure.
 type band struct {
 	before   float64 // space above it, dropped at the top of a page
+	after    float64 // the least space below it, whatever comes to follow it
 	height   float64
 	baseline float64 // from its top; 0 if it is not a line of text
 	draw     func(c *canvas, top, height float64)
@@ -14,8 +18,17 @@ type band struct {
 	keep    bool    // it stays on the page of the next band
 	give    float64 // how much of its height it can lose by being drawn smaller
 	floats  bool    // with the bands it keeps, it may wait for the next page while later ones move up
+	series  series  // set on the first band of a figure or table
 	section bool    // it starts a section
 }
+
+// series is a kind of numbered thing, which stays in order however it moves.
+type series uint8
+
+const (
+	figures series = iota + 1
+	tables
+)
 
 // panel is the background and side bar behind a run of bands.
 type panel struct {
@@ -44,6 +57,9 @@ const (
 	gapWorthCrossing = 0.2
 )
 
+// mostWaiting keeps figures and tables near the text that speaks of them.
+const mostWaiting = 3
+
 // paginator deals bands out to pages.
 type paginator struct {
 	pages   []page
@@ -51,7 +67,7 @@ type paginator struct {
 	current page
 	used    float64  // of the current page, with nothing shrunk
 	give    float64  // how much of that its figures can give up
-	waiting [][]band // figures that did not fit
+	waiting [][]band // figures and tables that did not fit
 	ending  bool     // the last group is being placed
 }
 
@@ -79,16 +95,16 @@ func (p *paginator) isNearlyFull(gap float64) bool { return fits(p.height-p.used
 func (p *paginator) add(group []band) {
 	first := &group[0]
 	if first.floats {
-		if len(p.waiting) == 0 && p.tryPlace(group) {
+		if !p.wouldOvertake(group) && p.tryPlace(group) {
 			return
 		}
-		if p.waiting = append(p.waiting, group); p.isNearlyFull(gapWorthFilling) {
+		if p.waiting = append(p.waiting, group); p.isNearlyFull(gapWorthFilling) || len(p.waiting) > mostWaiting {
 			p.nextPage()
 		}
 		return
 	}
-	if _, give := p.measure(group); give > 0 { // a figure that cannot move must not overtake those that wait
-		p.flush()
+	for p.wouldOvertake(group) {
+		p.nextPage()
 	}
 	// Figures stay in their section unless that would waste much of a page.
 	for first.section && len(p.waiting) > 0 && (len(p.waiting) > 1 || p.isNearlyFull(gapWorthCrossing)) {
@@ -101,6 +117,13 @@ func (p *paginator) add(group []band) {
 		}
 		p.nextPage()
 	}
+}
+
+// wouldOvertake reports whether group has a figure or table while an earlier one is waiting.
+func (p *paginator) wouldOvertake(group []band) bool {
+	return slices.ContainsFunc(p.waiting, func(earlier []band) bool {
+		return slices.ContainsFunc(group, func(b band) bool { return b.series == earlier[0].series })
+	})
 }
 
 func (p *paginator) flush() {
@@ -120,12 +143,19 @@ func (p *paginator) lastTable() *tablePart {
 // resumes reports whether b is a table row that needs its header again.
 func (p *paginator) resumes(b *band) bool { return b.table != nil && b.table != p.lastTable() }
 
+func (p *paginator) spaceBefore(b *band) float64 {
+	if p.current == nil {
+		return 0
+	}
+	return max(b.before, p.current[len(p.current)-1].after)
+}
+
 // measure returns the height that group would take here and how much of it can be given up.
 func (p *paginator) measure(group []band) (needed, give float64) {
 	if p.resumes(&group[0]) {
 		needed, _ = p.measure(group[0].table.head)
-	} else if p.current == nil {
-		needed = -group[0].before
+	} else {
+		needed = p.spaceBefore(&group[0]) - group[0].before
 	}
 	for i := range group {
 		needed, give = needed+group[i].before+group[i].height, give+group[i].give
@@ -153,9 +183,7 @@ func (p *paginator) tryPlace(group []band) bool {
 func (p *paginator) place(group []band) {
 	for i := range group {
 		b := &group[i]
-		if p.current != nil {
-			p.used += b.before
-		}
+		p.used += p.spaceBefore(b)
 		p.current = append(p.current, placed{b, topMargin + p.used, b.height})
 		p.used, p.give = p.used+b.height, p.give+b.give
 	}
@@ -203,9 +231,7 @@ func (p *paginator) nextPage() {
 			}
 			p.force(p.waiting[0])
 		}
-		if p.waiting = p.waiting[1:]; len(p.waiting) == 0 {
-			p.used += displayGap - paragraphGap // what comes next was spaced to follow something else
-		}
+		p.waiting = p.waiting[1:]
 	}
 }
 

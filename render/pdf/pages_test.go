@@ -2,6 +2,7 @@ package pdf_test
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -115,6 +116,18 @@ func TestFiguresLeaveNoLargeGap(t *testing.T) {
 	got := typeset(t, filler, figure(400), para("Moved up."), filler)
 	if !strings.Contains(pdftest.Join(got.Pages[0].Body), "Moved up.") || !strings.Contains(pdftest.Join(got.Pages[1].Body), "Dots") {
 		t.Error("text does not move up past a figure that must wait")
+	}
+}
+
+func TestConsecutiveEquationsLineUp(t *testing.T) {
+	var starts []float64
+	for _, c := range typeset(t, doc.Equation{TeX: `x = 1 + 2 + 3`}, doc.Equation{TeX: `P(a < 1) + b = 2`}).Pages[0].Body {
+		if c.Text == "=" {
+			starts = append(starts, c.X)
+		}
+	}
+	if math.Abs(starts[0]-starts[1]) > 0.02 {
+		t.Errorf("the equals signs are at %v", starts)
 	}
 }
 

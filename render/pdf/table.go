@@ -29,6 +29,7 @@ func (t *typesetter) table(table doc.Table, f frame) {
 		g := grid{t: t, columns: part, style: st}
 		g.x, g.width = arrange(part, f)
 		t.space(displayGap)
+		first := len(t.bands)
 		g.open(table, i > 0, f)
 		g.body(table, heights, f)
 		if i == len(parts)-1 && len(table.Footnote) > 0 {
@@ -43,8 +44,8 @@ func (t *typesetter) table(table doc.Table, f frame) {
 			}
 			t.paragraph(atoms, under, align)
 		}
+		t.endExhibit(first, tables, t.keepWholeIfShort(first) && table.Label != "", f)
 	}
-	t.space(displayGap)
 }
 
 // grid is a table, or one part of a table that is split for its width.
@@ -115,7 +116,6 @@ func (g *grid) body(table doc.Table, heights []float64, f frame) {
 	t.keepFrom(len(t.bands) - 1)
 	t.space(1.5)
 	t.add(ruleBand(g.x, g.width, 0.9, ink), f)
-	t.keepWholeIfShort(first)
 }
 
 // cell returns the lines of a cell, which last until the next call.

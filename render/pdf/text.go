@@ -20,13 +20,15 @@ const (
 	punctuationGap = 0.22 // after 、 and 。, which the proportional faces set tight
 )
 
+const codeSpace = 0.4 // em: in running text, a monospaced space would look like a hole
+
 // run is what the atoms of a span share.
 type run struct {
-	size    float64
-	color   color.NRGBA
-	strike  bool
-	url     string
-	formula *tex.Box // if set, the run is one atom: a part of a formula
+	size         float64
+	color        color.NRGBA
+	strike, code bool
+	url          string
+	formula      *tex.Box // if set, the run is one atom: a part of a formula
 }
 
 // atom is a character, a line end or a part of a formula.
@@ -68,7 +70,7 @@ func (t *typesetter) shape(dst []atom, text doc.Text, st textStyle) []atom {
 		face.Bold = face.Bold || span.Style&doc.Bold != 0
 		face.Italic = span.Style&doc.Italic != 0
 		if span.Style&doc.Mono != 0 {
-			face.Family, r.size = font.Mono, 0.88*st.size
+			face.Family, r.size, r.code = font.Mono, 0.88*st.size, true
 		}
 		if span.Style&doc.Math != 0 {
 			dst = t.shapeFormula(dst, span.Text, face, *r)
@@ -78,6 +80,9 @@ func (t *typesetter) shape(dst []atom, text doc.Text, st textStyle) []atom {
 			line, ended := strings.CutSuffix(line, "\n")
 			dst = slices.Grow(dst, len(t.glyphs(line, face))+1)
 			for _, g := range t.shaped {
+				if r.code && g.Rune == ' ' {
+					g.Advance = codeSpace
+				}
 				dst = append(dst, atom{glyph: g, run: r, width: g.Advance * r.size})
 			}
 			if ended {
@@ -131,7 +136,7 @@ func spaceJapanese(atoms []atom, st textStyle) {
 			if isWord(right) {
 				atoms[i-1].gap = float32(punctuationGap * st.size)
 			}
-		case isJapanese(left) != isJapanese(right) && isWord(left) && isWord(right):
+		case (isJapanese(left) != isJapanese(right) || atoms[i-1].run.code != atoms[i].run.code && isJapanese(left)) && isWord(left) && isWord(right):
 			atoms[i-1].gap = float32(scriptGap * st.size)
 		}
 	}

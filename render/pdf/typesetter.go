@@ -72,14 +72,26 @@ func (t *typesetter) keepFrom(first int) {
 }
 
 // keepWholeIfShort ties the bands from an index on to one another, unless that could leave a large gap.
-func (t *typesetter) keepWholeIfShort(first int) {
-	const short = 190
+func (t *typesetter) keepWholeIfShort(first int) bool {
+	const short = 230
 	height := 0.0
 	for _, b := range t.bands[first:] {
 		height += b.before + b.height
 	}
 	for i := first; i < len(t.bands)-1 && fits(height, short); i++ {
 		t.bands[i].keep = true
+	}
+	return fits(height, short)
+}
+
+// endExhibit finishes the figure or table whose bands start at an index. One that is in one piece and
+// has a label, by which the prose can find it, may move.
+func (t *typesetter) endExhibit(first int, kind series, movable bool, f frame) {
+	t.bands[first].series, t.bands[first].floats = kind, movable && f == t.body
+	if t.bands[first].floats {
+		t.bands[len(t.bands)-1].after, t.pending = displayGap, 0
+	} else {
+		t.space(displayGap)
 	}
 }
 
@@ -107,9 +119,12 @@ func (t *typesetter) paragraph(atoms []atom, f frame, align alignment) {
 		if align == centredIfShort && len(lines) == 1 {
 			x += (f.width - l.width) / 2
 		}
-		t.add(lineBand(l, x, i < len(lines)-1 && (i == 0 || i == len(lines)-2)), f) // no widow or orphan
+		t.add(lineBand(l, x, staysWithNext(i, len(lines))), f)
 	}
 }
+
+// staysWithNext reports whether a page break after line i would leave a widow or an orphan.
+func staysWithNext(i, lines int) bool { return i < lines-1 && (i == 0 || i == lines-2) }
 
 func lineBand(l *line, x float64, keep bool) band {
 	return band{height: l.height(), baseline: l.ascent, keep: keep, draw: func(c *canvas, top, _ float64) { l.draw(c, x, top+l.ascent) }}

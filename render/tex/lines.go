@@ -10,6 +10,8 @@ import (
 // slack keeps a line that fits exactly from breaking differently on another CPU.
 const slack = 1e-7
 
+func fits(length, room float64) bool { return length <= room+slack }
+
 func start(src string, fonts *font.Set, textStyle font.Style) (*layout, array, error) {
 	top, _, err := parse(src)
 	return &layout{fonts: fonts, textStyle: textStyle, marks: make([]Mark, 0, min(len(src)/2+1, 1024))}, top, err
@@ -43,7 +45,7 @@ func Inline(src string, fonts *font.Set, surrounding font.Style) ([]Part, error)
 	from, width := 0, 0.0
 	for i, p := range pieces {
 		width += p.before + p.width
-		if last := i == len(pieces)-1; last || width > shortPart+slack && (p.class == relation || p.class == binary || p.class == punctuation) {
+		if last := i == len(pieces)-1; last || !fits(width, shortPart) && (p.class == relation || p.class == binary || p.class == punctuation) {
 			part := Part{Box: l.export(l.join(pieces[from:i+1], 0))}
 			if !last {
 				part.Space = pieces[i+1].before
@@ -54,22 +56,22 @@ func Inline(src string, fonts *font.Set, surrounding font.Style) ([]Part, error)
 	return parts, l.err
 }
 
-// Display lays out an equation as lines of one width, at most width. Errors are as for Inline.
-func Display(src string, fonts *font.Set, width float64) ([]Box, error) {
+// Display lays out an equation as lines of one width, each within width and height. Errors are as for Inline.
+func Display(src string, fonts *font.Set, width, height float64) ([]Box, error) {
 	l, top, err := start(src, fonts, font.Style{})
 	if err != nil {
 		return nil, err
 	}
 	e := env{style: displayStyle, alphabet: italic}
 	rows := top.setRows(l, e)
-	if rows[0].width > width+slack {
+	if !fits(rows[0].width, width) {
 		l.marks = l.marks[:0]
 		rows = l.breakRows(top, e, width)
 	}
 	lines, widest := make([]Box, len(rows)), 0.0
 	for i, row := range rows {
 		lines[i] = l.export(row)
-		lines[i].Shrink(width, math.Inf(1))
+		lines[i].Shrink(width, height)
 		widest = max(widest, lines[i].Width)
 	}
 	for i := range lines {
@@ -102,7 +104,7 @@ func (l *layout) breakRows(a array, e env, width float64) []box {
 		if head < len(rows[r]) {
 			heads[r] += rows[r][head].before
 		}
-		if heads[r] < width/3 {
+		if fits(heads[r], width/3) {
 			hang = max(hang, heads[r])
 		}
 	}
@@ -112,7 +114,7 @@ func (l *layout) breakRows(a array, e env, width float64) []box {
 	var lines []box
 	for r, row := range rows {
 		x := 0.0
-		if heads[r] < width/3 && (heads[r] > 0 || a.kind == aligned) {
+		if fits(heads[r], width/3) && (heads[r] > 0 || a.kind == aligned) {
 			x = hang - heads[r]
 		}
 		lines = l.breakRow(lines, row, x, hang, width)
@@ -150,37 +152,61 @@ func isWideSpace(p piece) bool { return p.class == glue && p.width > 0.9 }
 // lineEnd returns how many pieces go on a line that starts at x inside depth brackets, and the depth
 // there. It prefers a \quad, then a relation, then an operator, each outside brackets if it can.
 func lineEnd(row []piece, depth int, x, hang, width float64) (n, depthThere int) {
-	best, carriedOver := math.MaxInt, x > hang+slack
+	const (
+		anywhere  = 1000 // the rank of a break that is none of those
+		overshoot = 6    // pieces by which a line, later shrunk, runs on to avoid such a break
+	)
+	best, carriedOver, over := math.MaxInt, !fits(x, hang), 0
 	for i, p := range row {
 		if i > 0 {
-			rank := 1000
+			rank := anywhere
 			switch {
+			case isWideSpace(p):
+				rank, carriedOver = 4*depth, false
 			case carriedOver && depth == 0 && p.class == relation: // each step of a long derivation starts a line
 				return i, 0
-			case x < hang+1: // a line must hold more than the left-hand side
-			case isWideSpace(p):
-				rank = 4 * depth
+			case fits(x, hang+1): // a line must hold more than the left-hand side
 			case p.class == relation:
 				rank = 4*depth + 1
-			case p.class == binary && x > width/3, row[i-1].class == punctuation && p.class != glue && x > width/3:
+			case (p.class == binary || row[i-1].class == punctuation && p.class != glue) && !fits(x, width/3):
 				rank = 4*depth + 2
 			case p.class == binary:
-				rank = 999
+				rank = anywhere - 1
 			}
-			if rank <= best {
+			if rank < best || rank == best && over == 0 {
 				best, n, depthThere = rank, i, depth
 			}
 			x += p.before
 		}
-		if x += p.width; x > width+slack && i > 0 {
-			return n, depthThere
+		if x += p.width; !fits(x, width) && i > 0 {
+			if over++; best < anywhere || over > overshoot {
+				return n, depthThere
+			}
 		}
-		switch p.class {
-		case opening:
-			depth++
-		case closing:
-			depth = max(0, depth-1)
-		}
+		depth = max(0, depth+p.class.nesting())
 	}
 	return len(row), depth
+}
+
+// nesting returns by how much a class changes the depth of brackets.
+func (c class) nesting() int {
+	switch c {
+	case opening:
+		return 1
+	case closing:
+		return -1
+	}
+	return 0
+}
+
+// RelationAt returns where the first relation outside brackets starts, by which equations line up.
+func (b *Box) RelationAt() (x float64, ok bool) {
+	depth := 0
+	for _, m := range b.Marks {
+		class := symbols().classes[m.Glyph.Rune]
+		if depth += class.nesting(); class == relation && depth == 0 && m.Y == 0 {
+			return m.X, true
+		}
+	}
+	return 0, false
 }

@@ -15,7 +15,7 @@ import (
 
 func display(t *testing.T, src string, width float64) []Box {
 	t.Helper()
-	lines, err := Display(src, font.Default(), width)
+	lines, err := Display(src, font.Default(), width, 100)
 	if err != nil {
 		t.Fatalf("%s: %v", src, err)
 	}
@@ -85,10 +85,12 @@ func TestPartsGoWhereTheyBelong(t *testing.T) {
 
 func TestLongEquationsBreakAtRelationsThenOperators(t *testing.T) {
 	for src, want := range map[string][]string{
-		`y = 111 + 222 = 333 + 444 = 555`:         {"y=111+222", "=333+444=555"},
-		`y = 111 + 222 + (333 + 444) + 555 = 6`:   {"y=111+222", "+(333+444)+555", "=6"},
-		`y = 111 + 222, \quad z = 333 + 444`:      {"y=111+222,", "z=333+444"},
-		`y = \left(111 + 222 + 333 + 444 \right)`: {"y=(111+222+333", "+444)"},
+		`y = 111 + 222 = 333 + 444 = 555`:                   {"y=111+222", "=333+444=555"},
+		`y = 111 + 222 + (333 + 444) + 555 = 6`:             {"y=111+222", "+(333+444)+555", "=6"},
+		`y = 111 + 222, \quad z = 333 + 444`:                {"y=111+222,", "z=333+444"},
+		`y = 111 + 222 + 333 + 4, \quad e \sim N`:           {"y=111+222+333", "+4,e∼N"},
+		`S = \frac{1111111111222222222233}{4}, \quad n = 1`: {"S=11111111112222222222334,", "n=1"},
+		`y = \left(111 + 222 + 333 + 444 \right)`:           {"y=(111+222+333", "+444)"},
 	} {
 		var got []string
 		for _, line := range display(t, src, 10) {
@@ -118,7 +120,7 @@ func TestFaultsAreLocated(t *testing.T) {
 			t.Errorf("%.40s gives %#v, want %q at %d", c.src, err, c.says, c.offset)
 		}
 	}
-	if _, err := Display(`\text{😀}`, font.Default(), 40); !errors.As(err, new(*font.MissingError)) {
+	if _, err := Display(`\text{😀}`, font.Default(), 40, 100); !errors.As(err, new(*font.MissingError)) {
 		t.Errorf("got %v, want a MissingError", err)
 	}
 }
@@ -171,7 +173,7 @@ func TestEveryCommandIsDrawnAndDocumented(t *testing.T) {
 // checkLayout holds for any source: no panic, and nothing drawn outside the width.
 func checkLayout(t *testing.T, src string) {
 	const width = 12
-	lines, err := Display(src, font.Default(), width)
+	lines, err := Display(src, font.Default(), width, 100)
 	if fault, ok := errors.AsType[*diag.Inline](err); ok && (fault.Offset < 0 || fault.Offset > len(src)) {
 		t.Fatalf("%q: the offset %d is outside it", src, fault.Offset)
 	}
