@@ -1,0 +1,84 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/reportgen/reportgen/internal/diag"
+	"github.com/reportgen/reportgen/pipeline"
+)
+
+// buildFlags holds the flags of the commands that take specs.
+type buildFlags struct {
+	pipeline.Options
+	specs        []string
+	shard, junit string
+	check, watch bool
+}
+
+func (f *buildFlags) addSpecFlags(cmd *cobra.Command, c *console) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVarP(&f.specs, "config", "c", nil, "a `SPEC`, or a folder to search for specs; may be repeated")
+	flags.StringVar(&f.DataFile, "data", "", "use this data `FILE` in place of the spec's")
+	flags.StringArrayVar(&f.Set, "set", nil, "override a spec key, as `PATH=VALUE`; may be repeated")
+	flags.IntVarP(&f.Jobs, "jobs", "j", 0, "work on `N` reports at once (default: one for each core)")
+	flags.StringVar(&f.junit, "junit", "", "also write the outcome to `FILE` as JUnit XML")
+	flags.BoolVarP(&c.quiet, "quiet", "q", false, "print only errors, warnings and differences")
+	must(cmd.MarkFlagFilename("config", "yaml", "yml"))
+}
+
+func (f *buildFlags) build(ctx context.Context, c *console) (err error) {
+	if f.shard != "" {
+		if f.Shard, err = pipeline.ParseShard(f.shard); err != nil {
+			return err
+		}
+	}
+	switch {
+	case f.check && f.watch:
+		return errors.New("--check and --watch cannot be used together")
+	case f.check:
+		return f.once(ctx, c, checking, pipeline.Check)
+	case !f.watch:
+		return f.once(ctx, c, building, pipeline.Build)
+	}
+	if err := f.start(c, building); err != nil {
+		return err
+	}
+	return pipeline.Watch(ctx, f.specs, f.Options, func(summary *pipeline.Summary, err error) {
+		if err := f.conclude(c, summary, err); err != nil {
+			c.refusal(err)
+		}
+		c.status = pipeline.OK // only Ctrl-C ends a watch
+		c.say("watching for changes; Ctrl-C stops")
+	})
+}
+
+// action is pipeline.Build or one of its like.
+type action func(context.Context, []string, pipeline.Options) (*pipeline.Summary, error)
+
+func (f *buildFlags) once(ctx context.Context, c *console, m mode, act action) error {
+	if err := f.start(c, m); err != nil {
+		return err
+	}
+	summary, err := act(ctx, f.specs, f.Options)
+	return f.conclude(c, summary, err)
+}
+
+func (f *buildFlags) start(c *console, m mode) error {
+	if len(f.specs) == 0 {
+		return diag.Pos{}.Errorf("no spec was given").
+			WithHint("name one with -c SPEC; `reportgen init colon` writes an example, and --help shows more")
+	}
+	c.mode, f.Progress, f.Done = m, c.progress, c.result
+	return claimJUnit(f.junit)
+}
+
+func (f *buildFlags) conclude(c *console, summary *pipeline.Summary, err error) error {
+	if err == nil {
+		c.summary(summary)
+	}
+	return errors.Join(err, writeJUnit(f.junit, summary, err))
+}

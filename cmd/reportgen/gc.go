@@ -1,0 +1,38 @@
+package main
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	// The heap may grow by gcHeadroom between collections, so most runs never collect,
+	gcHeadroom = 32 << 20
+	// or by this share of what is live, if that is more. Go's default of 100 would double a large table.
+	gcLeastPercent = 25
+	// Go collects first at this size, scaled by the percentage.
+	goLeastHeap = 4 << 20
+)
+
+// tuneGC paces the collector by gcHeadroom, unless the user has set GOGC.
+func tuneGC() {
+	if os.Getenv("GOGC") == "" {
+		pace(0)
+	}
+}
+
+// pace sets the percentage for a live heap of the given size, and does so again after the next collection.
+func pace(live uint64) {
+	debug.SetGCPercent(gcPercent(live))
+	runtime.AddCleanup(new(*byte), func(struct{}) {
+		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(sample)
+		pace(sample[0].Value.Uint64())
+	}, struct{}{})
+}
+
+func gcPercent(live uint64) int {
+	return int(max(100*gcHeadroom/max(live, goLeastHeap), gcLeastPercent))
+}

@@ -1,0 +1,201 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/reportgen/reportgen/internal/diag"
+	"github.com/reportgen/reportgen/internal/parallel"
+	"github.com/reportgen/reportgen/internal/table"
+	"github.com/reportgen/reportgen/pipeline/output"
+	"github.com/reportgen/reportgen/pipeline/spec"
+	"github.com/reportgen/reportgen/render"
+)
+
+// maxJobs bounds Options.Jobs, which sizes queues.
+const maxJobs = 4096
+
+// job is one spec on its way through a batch.
+type job struct {
+	source
+	index int    // its place in the batch
+	text  []byte // nil if it is to be read from path
+
+	spec     *spec.Spec // nil if it could not be loaded
+	inputs   []string
+	variants []string // all of them, once the job is prepared
+	result   Result
+	reported bool // whether this shard has anything to say of it
+}
+
+func (j *job) hasVariants() bool { return j.spec != nil && j.spec.Each != nil }
+
+func (j *job) load(o spec.Overrides) (err error) {
+	if j.text == nil {
+		j.spec, err = spec.Load(j.path, o)
+	} else {
+		j.spec, err = spec.Parse(j.path, j.text, o)
+	}
+	if err != nil {
+		j.spec = nil
+		return err
+	}
+	j.inputs = j.spec.Inputs()
+	return nil
+}
+
+// batch is the state that the jobs of one run share.
+type batch struct {
+	Options
+	formats []render.Format
+	inputs  *output.Inputs
+	target  output.Target // nil to validate only
+	tables  *tables
+	workers chan struct{} // holds a token for each report being prepared or built
+
+	mu          sync.Mutex // guards the counts and the callbacks
+	done, total int
+}
+
+func newBatch(o Options, inputs *output.Inputs, target output.Target) (*batch, error) {
+	if o.Jobs < 0 {
+		return nil, errors.New("the number of jobs cannot be negative")
+	}
+	if o.Shard != (Shard{}) && !o.Shard.valid() {
+		return nil, badShard(o.Shard.String())
+	}
+	formats, err := render.ParseFormats(o.Formats)
+	if err != nil {
+		return nil, err
+	}
+	o.Jobs = min(cmp.Or(o.Jobs, runtime.GOMAXPROCS(0)), maxJobs)
+	return &batch{
+		Options: o,
+		formats: slices.DeleteFunc(render.Formats(), func(f render.Format) bool { return len(formats) > 0 && !slices.Contains(formats, f) }),
+		inputs:  inputs,
+		target:  target,
+		tables:  newTables(table.Read),
+		workers: make(chan struct{}, o.Jobs),
+	}, nil
+}
+
+func run(ctx context.Context, jobs []*job, o Options, inputs *output.Inputs, target output.Target) (*Summary, error) {
+	if target != nil {
+		defer target.Close()
+	}
+	b, err := newBatch(o, inputs, target)
+	if err != nil {
+		return nil, err
+	}
+	return b.run(ctx, jobs)
+}
+
+func (b *batch) run(ctx context.Context, jobs []*job) (*Summary, error) {
+	parallel.For(len(jobs), func(i int) {
+		j := jobs[i]
+		b.inputs.Add(j.path)
+		j.result = Result{Spec: j.path, Dir: filepath.Join(b.out(), j.name)}
+		j.result.Err = guard(j.path, func() error { return j.load(b.overrides()) })
+		b.inputs.Add(j.inputs...)
+	})
+	if err := collisions(jobs, b.out()); err != nil {
+		return nil, err
+	}
+
+	// Only its data tell how many variants a spec has, so every shard looks at such a spec.
+	mine := slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return !j.hasVariants() && !b.Shard.has(j.index, 0) })
+	for _, j := range mine {
+		b.tables.use(j.inputs, +1)
+	}
+	b.advance(0, len(mine))
+	var running errgroup.Group
+	running.SetLimit(b.Jobs)
+	for _, j := range byData(mine) {
+		running.Go(func() error {
+			b.runJob(ctx, j)
+			return nil
+		})
+	}
+	_ = running.Wait() // each job keeps its own error
+
+	summary := new(Summary)
+	for _, j := range mine {
+		if j.reported {
+			summary.Specs = append(summary.Specs, j.result)
+		}
+	}
+	if ctx.Err() == nil && b.target != nil && len(jobs) > 1 && b.Shard.has(0, 0) {
+		summary.Index = b.index(ctx, jobs)
+	}
+	return summary, ctx.Err()
+}
+
+// byData brings the jobs that share a data file together, so that few files are in memory at once.
+func byData(jobs []*job) []*job {
+	first, rank := map[string]int{}, map[*job]int{}
+	for _, j := range jobs {
+		file := j.path
+		if j.spec != nil && j.spec.Data != nil && j.spec.Data.File.Given() {
+			file = absolute(j.spec.Data.File.Resolve(j.spec.Data.File.Value))
+		}
+		if _, seen := first[file]; !seen {
+			first[file] = j.index
+		}
+		rank[j] = first[file]
+	}
+	return slices.SortedStableFunc(slices.Values(jobs), func(a, b *job) int { return cmp.Compare(rank[a], rank[b]) })
+}
+
+func (b *batch) runJob(ctx context.Context, j *job) {
+	j.reported = true
+	if j.result.Err == nil {
+		if err := guard(j.path, func() error { return b.buildSpec(ctx, j) }); err != nil {
+			j.result.Outcome, j.result.Variants = Outcome{Err: err}, nil
+		}
+	}
+	b.tables.use(j.inputs, -1)
+	b.advance(1, 0)
+	if b.Done != nil && j.reported {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.Done(j.result)
+	}
+}
+
+// advance adds to the counts of reports finished and known.
+func (b *batch) advance(done, total int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.done, b.total = b.done+done, b.total+total
+	if b.Progress != nil {
+		b.Progress(b.done, b.total)
+	}
+}
+
+// work calls f when a worker is free.
+func (b *batch) work(ctx context.Context, path string, f func() error) error {
+	b.workers <- struct{}{}
+	defer func() { <-b.workers }()
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return guard(path, f)
+}
+
+// guard turns a panic into an error, so that one report cannot bring down the batch.
+func guard(path string, f func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = diag.Pos{File: path}.Errorf("internal error: %v", cause).
+				WithHint("this is a fault in reportgen; please report it with the spec")
+		}
+	}()
+	return f()
+}

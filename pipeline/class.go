@@ -1,0 +1,52 @@
+package pipeline
+
+import (
+	"errors"
+
+	"github.com/reportgen/reportgen/pipeline/homework"
+	"github.com/reportgen/reportgen/pipeline/output"
+)
+
+const answersName, moodleName = "answers.csv", "moodle.xml"
+
+// classFiles streams the files that cover all the variants of a spec with questions.
+type classFiles struct {
+	answers *homework.Answers
+	moodle  *homework.Moodle // nil for a roster: a quiz's random draw would show classmates' names
+}
+
+func newClassFiles(draft output.Draft, name string, roster bool) (*classFiles, error) {
+	w, err := draft.ClassFile(answersName)
+	if err != nil {
+		return nil, err
+	}
+	c := &classFiles{answers: homework.NewAnswers(w)}
+	if !roster {
+		if w, err = draft.ClassFile(moodleName); err != nil {
+			return nil, err
+		}
+		c.moodle = homework.NewMoodle(w, name)
+	}
+	return c, nil
+}
+
+func (c *classFiles) add(key *homework.Key) error {
+	if err := c.answers.Add(key); err != nil || c.moodle == nil {
+		return err
+	}
+	return c.moodle.Add(key)
+}
+
+func (c *classFiles) close() error {
+	if c.moodle == nil {
+		return c.answers.Close()
+	}
+	return errors.Join(c.answers.Close(), c.moodle.Close())
+}
+
+func (c *classFiles) names() string {
+	if c.moodle == nil {
+		return answersName
+	}
+	return answersName + " or " + moodleName
+}

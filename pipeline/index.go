@@ -1,0 +1,77 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"path"
+	"slices"
+
+	"github.com/reportgen/reportgen/pipeline/output"
+	"github.com/reportgen/reportgen/render/doc"
+	"github.com/reportgen/reportgen/render/markdown"
+)
+
+// index offers the target a list of the batch's reports. It draws only on the specs and their
+// variants' ids, which every shard knows.
+func (b *batch) index(ctx context.Context, jobs []*job) (o Outcome) {
+	if !slices.ContainsFunc(jobs, (*job).yields) {
+		return o
+	}
+	var list doc.List
+	for _, j := range jobs {
+		list.Items = append(list.Items, b.indexEntry(j))
+	}
+	o.Differences, o.Err = b.target.Index(ctx, markdown.Write(&doc.Document{Title: "Reports", Lang: "en", Blocks: []doc.Block{list}}))
+	if errors.Is(o.Err, output.ErrForeignIndex) {
+		return Outcome{Warnings: []string{o.Err.Error()}}
+	}
+	return o
+}
+
+// yields reports whether a job has built a report, or leaves that to another shard.
+func (j *job) yields() bool {
+	built := func(v Variant) bool { return v.Err == nil }
+	return j.result.Err == nil && (len(j.result.Variants) == 0 || slices.ContainsFunc(j.result.Variants, built))
+}
+
+func (b *batch) indexEntry(j *job) []doc.Block {
+	label := doc.Text{{Text: j.name, Style: doc.Bold}}
+	if j.spec != nil && j.spec.Title.Value != "" {
+		label = append(label, doc.Span{Text: " " + j.spec.Title.Value})
+	}
+	if j.result.Err != nil || !j.hasVariants() {
+		return b.indexLine(label, j.name, "", j.result.Err != nil)
+	}
+	failed := map[string]bool{}
+	for _, v := range j.result.Variants {
+		failed[v.ID] = v.Err != nil
+	}
+	var variants doc.List
+	for _, id := range j.variants {
+		variants.Items = append(variants.Items, b.indexLine(doc.Plain(id), j.name, id, failed[id]))
+	}
+	return []doc.Block{doc.Paragraph{Text: label}, variants}
+}
+
+// indexLine follows a label with links to one report's files.
+func (b *batch) indexLine(line doc.Text, name, variant string, failed bool) []doc.Block {
+	if failed {
+		return []doc.Block{doc.Paragraph{Text: append(line, doc.Span{Text: ": the build failed"})}}
+	}
+	stem := path.Base(name)
+	if variant != "" {
+		stem += "-" + variant
+	}
+	link := func(separator, text, file string) {
+		target := url.URL{Path: path.Join(name, variant, file)}
+		line = append(line, doc.Span{Text: separator}, doc.Span{Text: text, URL: target.String()})
+	}
+	separator := ": "
+	for _, format := range b.formats {
+		link(separator, string(format), stem+"."+string(format))
+		separator = ", "
+	}
+	link(separator, "json", "results.json")
+	return []doc.Block{doc.Paragraph{Text: line}}
+}

@@ -1,0 +1,90 @@
+// Package pipeline builds reports from YAML specs: it is the reportgen command as a library.
+//
+// [Build] writes the reports of many specs to a folder, [Check] compares that folder with a fresh
+// build, [Validate] checks specs without fitting, and [Render] builds one spec in memory. All are
+// safe for concurrent use, and stop soon after their context is cancelled.
+//
+// A function's error means that the run as a whole was refused or cancelled. What went wrong with
+// one spec or variant is in the [Summary], and does not stop the others.
+package pipeline
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/reportgen/reportgen/pipeline/output"
+	"github.com/reportgen/reportgen/pipeline/spec"
+	"github.com/reportgen/reportgen/render"
+)
+
+// DefaultOut is the output folder when Options names none.
+const DefaultOut = "reports"
+
+// Options adjusts a run. The zero value builds every format into DefaultOut on all cores.
+type Options struct {
+	Out      string   // the output folder
+	Formats  []string // "pdf", "md"; results.json is always written
+	DataFile string   // replaces each spec's data.file
+	Set      []string // PATH=VALUE overrides of each spec, such as "params.month=8"
+	Jobs     int      // how many reports are built at once
+	Shard    Shard    // the share of the reports to build
+
+	// Progress is told how many reports are finished. The total grows as variants are found.
+	Progress func(done, total int)
+	// Done is given each spec's result as soon as it is final. Calls to it and Progress never overlap.
+	Done func(Result)
+}
+
+func (o Options) out() string { return cmp.Or(o.Out, DefaultOut) }
+
+func (o Options) overrides() spec.Overrides { return spec.Overrides{DataFile: o.DataFile, Set: o.Set} }
+
+// Build builds the specs at paths into the output folder. A path is a spec, or a folder to search
+// for specs. A report is replaced whole or not at all.
+func Build(ctx context.Context, paths []string, o Options) (*Summary, error) {
+	return build(ctx, paths, o, new(output.Inputs))
+}
+
+func build(ctx context.Context, paths []string, o Options, inputs *output.Inputs) (*Summary, error) {
+	return runPaths(ctx, paths, o, inputs, output.NewFolder(o.out(), inputs))
+}
+
+// Check builds in memory and lists, as Differences, the files that Build would add, change or remove.
+func Check(ctx context.Context, paths []string, o Options) (*Summary, error) {
+	return runPaths(ctx, paths, o, new(output.Inputs), output.Checker(o.out()))
+}
+
+// Validate reads the specs and their data and checks columns and references. It fits and writes nothing.
+func Validate(ctx context.Context, paths []string, o Options) (*Summary, error) {
+	return runPaths(ctx, paths, o, new(output.Inputs), nil)
+}
+
+// Render builds one spec in memory. path names the report and is where the spec's relative paths
+// start; it is read only if text is nil. The files' paths are relative to an output folder, and sorted.
+//
+// The error covers everything that was not built. Failed checks and warnings are in the Result.
+func Render(ctx context.Context, path string, text []byte, o Options) ([]render.File, Result, error) {
+	name, err := reportName("", path)
+	if err != nil {
+		return nil, Result{}, err
+	}
+	j := &job{source: source{path: path, name: name}, text: text}
+	files := new(output.Memory)
+	summary, err := run(ctx, []*job{j}, o, new(output.Inputs), files)
+	if err != nil {
+		return nil, Result{}, err
+	}
+	return files.Files(), summary.Specs[0], summary.Err()
+}
+
+func runPaths(ctx context.Context, paths []string, o Options, inputs *output.Inputs, target output.Target) (*Summary, error) {
+	sources, err := find(paths)
+	if err != nil {
+		return nil, err
+	}
+	jobs := make([]*job, len(sources))
+	for i, s := range sources {
+		jobs[i] = &job{source: s, index: i}
+	}
+	return run(ctx, jobs, o, inputs, target)
+}

@@ -1,0 +1,103 @@
+package pipeline
+
+import (
+	"errors"
+	"iter"
+
+	"github.com/reportgen/reportgen/pipeline/output"
+)
+
+// Status grades an outcome. Its value is the command's exit status.
+type Status int
+
+// The statuses, from best to worst.
+const (
+	OK      Status = iota
+	Flagged        // built, but a check stage failed or Check found a difference
+	Failed         // not built
+)
+
+// Difference is a file that Check found out of date.
+type Difference = output.Difference
+
+// Outcome is what became of one spec, variant or index.
+type Outcome struct {
+	Err          error   // why it was not built; its earlier output is as it was
+	FailedChecks []error // the conditions of check stages that do not hold
+	Warnings     []string
+	Differences  []Difference
+}
+
+// Status grades the outcome.
+func (o Outcome) Status() Status {
+	switch {
+	case o.Err != nil:
+		return Failed
+	case len(o.FailedChecks)+len(o.Differences) > 0:
+		return Flagged
+	}
+	return OK
+}
+
+// Variant is the outcome of one report of a spec with `each`.
+type Variant struct {
+	ID string
+	Outcome
+}
+
+// Result is what became of one spec. With Variants, its own Outcome covers only what they share,
+// such as answers.csv.
+type Result struct {
+	Spec string // its path
+	Dir  string // its folder in the output
+	Outcome
+	Variants []Variant
+}
+
+// Outcomes yields the spec's own outcome under "", then each variant's under its id.
+func (r Result) Outcomes() iter.Seq2[string, Outcome] {
+	return func(yield func(string, Outcome) bool) {
+		more := yield("", r.Outcome)
+		for i := 0; more && i < len(r.Variants); i++ {
+			more = yield(r.Variants[i].ID, r.Variants[i].Outcome)
+		}
+	}
+}
+
+// Summary is what became of a run.
+type Summary struct {
+	Specs []Result // by name, without those left to other shards
+	Index Outcome
+}
+
+// Outcomes yields every outcome of the run.
+func (s *Summary) Outcomes() iter.Seq[Outcome] {
+	return func(yield func(Outcome) bool) {
+		for _, r := range s.Specs {
+			for _, o := range r.Outcomes() {
+				if !yield(o) {
+					return
+				}
+			}
+		}
+		yield(s.Index)
+	}
+}
+
+// Status returns the worst status of the run.
+func (s *Summary) Status() Status {
+	worst := OK
+	for o := range s.Outcomes() {
+		worst = max(worst, o.Status())
+	}
+	return worst
+}
+
+// Err joins the errors of everything that was not built.
+func (s *Summary) Err() error {
+	var errs []error
+	for o := range s.Outcomes() {
+		errs = append(errs, o.Err)
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,3 @@
+data: {file: ../growth.csv}
+stages:
+  - fit: height ~ day

@@ -1,0 +1,206 @@
+package pipeline
+
+import (
+	"context"
+	"path"
+	"sync"
+
+	"github.com/reportgen/reportgen/pipeline/homework"
+	"github.com/reportgen/reportgen/pipeline/output"
+	"github.com/reportgen/reportgen/pipeline/report"
+)
+
+// buildSpec builds this shard's share of a spec. After an error, none of its output has changed.
+func (b *batch) buildSpec(ctx context.Context, j *job) error {
+	var plan *report.Plan
+	err := b.work(ctx, j.path, func() (err error) {
+		plan, err = report.Prepare(ctx, path.Base(j.name), j.spec, b.tables.read)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	b.inputs.Add(plan.Inputs...)
+	j.variants = plan.Variants
+	if b.target == nil {
+		return b.validateVariants(ctx, j, plan)
+	}
+
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	s := &specBuild{batch: b, job: j, plan: plan, draft: b.target.Begin(ctx, j.name), stop: stop}
+	defer s.draft.Close()
+	if err := s.buildVariants(ctx); err != nil {
+		return err
+	}
+	return s.finish()
+}
+
+// validateVariants finds the faults that only some variants' data have.
+func (b *batch) validateVariants(ctx context.Context, j *job, plan *report.Plan) error {
+	if j.hasVariants() {
+		inOrder(len(plan.Variants), b.Jobs, func(v int) error {
+			return b.work(ctx, j.path, func() error { return plan.Validate(ctx, v) })
+		}, func(v int, err error) {
+			j.result.Variants = append(j.result.Variants, Variant{plan.Variants[v], Outcome{Err: err}})
+		})
+	}
+	return ctx.Err()
+}
+
+// specBuild takes the variants of one spec into one draft.
+type specBuild struct {
+	batch *batch
+	job   *job
+	plan  *report.Plan
+	draft output.Draft
+	stop  context.CancelCauseFunc // gives up the whole spec
+
+	class *classFiles // nil without questions, or if they are another shard's
+	scope output.Scope
+	built int
+}
+
+func (s *specBuild) mine(variant int) bool { return s.batch.Shard.has(s.job.index, variant) }
+
+// answered is a variant's outcome, with the answers that the class files need.
+type answered struct {
+	Outcome
+	key *homework.Key
+}
+
+func (s *specBuild) buildVariants(ctx context.Context) (err error) {
+	if s.mine(0) && s.job.spec.HasQuestions() {
+		if s.class, err = newClassFiles(s.draft, path.Base(s.job.name), s.plan.Roster); err != nil {
+			return err
+		}
+	}
+	s.scope.Spared = map[string]bool{"": !s.mine(0)}
+	var wanted []int
+	for v, id := range s.plan.Variants {
+		if s.mine(v) || s.class != nil {
+			wanted = append(wanted, v)
+		} else {
+			s.scope.Spared[id] = true
+		}
+	}
+	s.job.reported = len(wanted) > 0
+	s.batch.advance(0, max(len(wanted)-1, 0)) // the spec itself was counted as one
+
+	inOrder(len(wanted), s.batch.Jobs, func(i int) answered { return s.variant(ctx, wanted[i]) }, func(i int, a answered) {
+		if i > 0 {
+			s.batch.advance(1, 0)
+		}
+		if ctx.Err() == nil {
+			if err := guard(s.job.path, func() error { return s.collect(wanted[i], a) }); err != nil {
+				s.stop(err)
+			}
+		}
+	})
+	return context.Cause(ctx)
+}
+
+// variant builds one report into the draft or, if it is another shard's, finds only its answers.
+func (s *specBuild) variant(ctx context.Context, v int) (a answered) {
+	a.Err = s.batch.work(ctx, s.job.path, func() (err error) {
+		if !s.mine(v) {
+			a.key, err = s.plan.Key(ctx, v)
+			return err
+		}
+		built, err := s.plan.Build(ctx, v, s.batch.formats)
+		if err != nil {
+			return err
+		}
+		a.Warnings, a.FailedChecks, a.key = built.Warnings, built.FailedChecks, built.Key
+		if err := s.draft.Add(s.plan.Variants[v], built.Report, built.Handout); err != nil {
+			s.stop(err)
+		}
+		return nil
+	})
+	return a
+}
+
+// collect records the variants, in order.
+func (s *specBuild) collect(v int, a answered) error {
+	id, result := s.plan.Variants[v], &s.job.result
+	switch {
+	case id == "" && a.Err != nil:
+		return a.Err
+	case id == "":
+		result.Outcome = a.Outcome
+	case s.mine(v) || a.Err != nil:
+		result.Variants = append(result.Variants, Variant{id, a.Outcome})
+	}
+	if s.mine(v) && a.Err == nil {
+		s.built++
+	} else {
+		s.scope.Spared[id] = true
+	}
+	if s.class == nil {
+		return nil
+	}
+	if s.scope.DropClassFiles = s.scope.DropClassFiles || a.Err != nil; s.scope.DropClassFiles {
+		return nil
+	}
+	return s.class.add(a.key)
+}
+
+// finish puts the variants that were built in place. Class files must agree with every handout,
+// so when a variant has failed the new ones are dropped and the old ones go too.
+func (s *specBuild) finish() error {
+	if s.built == 0 {
+		return nil
+	}
+	result := &s.job.result
+	if s.scope.DropClassFiles {
+		result.Warnings = append(result.Warnings, "there is no "+s.class.names()+" until every variant builds")
+	} else if s.class != nil {
+		if err := s.class.close(); err != nil {
+			return err
+		}
+	}
+	differences, err := s.draft.Finish(s.scope)
+	outcomes := map[string]*Outcome{}
+	for i, v := range result.Variants {
+		outcomes[v.ID] = &result.Variants[i].Outcome
+	}
+	for _, d := range differences {
+		o := outcomes[d.Variant]
+		if o == nil {
+			o = &result.Outcome
+		}
+		o.Differences = append(o.Differences, d)
+	}
+	return err
+}
+
+// lookAhead is how many values inOrder lets each worker make before the earliest is consumed.
+const lookAhead = 8
+
+// inOrder calls produce(0) to produce(n-1) on some workers, and consume on each value in order.
+// Workers run only a little ahead of consume, so the values held do not grow with n.
+func inOrder[T any](n, workers int, produce func(i int) T, consume func(i int, value T)) {
+	window := min(lookAhead*workers, n)
+	slots := make([]chan T, window) // value i passes through slot i mod window
+	open := make(chan int, window)
+	for i := range slots {
+		slots[i] = make(chan T, 1)
+		open <- i
+	}
+	var wg sync.WaitGroup
+	for range min(workers, n) {
+		wg.Go(func() {
+			for i := range open {
+				slots[i%window] <- produce(i)
+			}
+		})
+	}
+	defer wg.Wait()
+	defer close(open)
+	for i := range n {
+		consume(i, <-slots[i%window])
+		if i+window < n {
+			open <- i + window
+		}
+	}
+}
