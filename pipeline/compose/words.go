@@ -2,7 +2,10 @@ package compose
 
 import (
 	"math"
+	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/reportgen/reportgen/pipeline/locale"
 	"github.com/reportgen/reportgen/render/doc"
@@ -103,15 +106,26 @@ func (w *Writer) RowNumbers(rows []int) doc.Text {
 	return w.Say("rows", "n", len(rows), "list", w.Some(items))
 }
 
-// Amount puts a unit, if there is one, after a number.
+// Amount puts a unit, if there is one, after a number. Signs and kanji take no space.
 func (w *Writer) Amount(n doc.Number, unit string) doc.Text {
-	switch unit {
-	case "":
-		return locale.Text(n)
-	case "%", "°", "℃":
+	if first, _ := utf8.DecodeRuneInString(unit); unit == "" || unit == "°" || first == '%' || first == '℃' || unicode.In(first, unicode.Han, unicode.Katakana, unicode.Hiragana) {
 		return doc.Plain(n.String() + unit)
 	}
-	return w.Say("amount", "number", n, "unit", unit)
+	return doc.Plain(n.String() + " " + unit)
+}
+
+// Comparative returns the word for more or for less that suits amounts of a unit.
+func (w *Writer) Comparative(more bool, unit string) doc.Text {
+	kind := "size"
+	for _, other := range []string{"count", "level"} {
+		if slices.Contains(strings.Fields(w.Word("units."+other)), unit) {
+			kind = other
+		}
+	}
+	if more {
+		return w.Say("more." + kind)
+	}
+	return w.Say("less." + kind)
 }
 
 // Labelled returns a name with its unit, for an axis or a table.

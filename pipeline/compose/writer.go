@@ -34,6 +34,7 @@ type Writer struct {
 	drawings    []drawing
 	figureNames map[string]bool
 	sectionOf   map[string]string
+	said        map[string]bool
 }
 
 // Finding is one line of the summary, and the stage that made it.
@@ -51,7 +52,7 @@ type drawing struct {
 
 // NewWriter returns an empty writer.
 func NewWriter(lang string, digits int) *Writer {
-	return &Writer{Catalogue: locale.For(lang), Digits: digits, figureNames: map[string]bool{}, sectionOf: map[string]string{}}
+	return &Writer{Catalogue: locale.For(lang), Digits: digits, figureNames: map[string]bool{}, sectionOf: map[string]string{}, said: map[string]bool{}}
 }
 
 // Begin starts a stage. slug starts the names of its figures' files; title may be empty.
@@ -107,6 +108,15 @@ func (w *Writer) Paragraph(sentences ...doc.Text) {
 	}
 }
 
+// Once is Say for a lesson that a report need not repeat: later calls return nothing.
+func (w *Writer) Once(key string, args ...any) doc.Text {
+	if w.said[key] {
+		return nil
+	}
+	w.said[key] = true
+	return w.Say(key, args...)
+}
+
 // Bullets adds a list, or a paragraph if there is one item.
 func (w *Writer) Bullets(items []doc.Text) {
 	if len(items) < 2 {
@@ -144,8 +154,11 @@ func (w *Writer) NextFigure() string { return w.Word("figure", "n", len(w.drawin
 // FigureAfterNext returns the label of the figure after that.
 func (w *Writer) FigureAfterNext() string { return w.Word("figure", "n", len(w.drawings)+2) }
 
-// Figure numbers and adds a figure. Its scene is empty until Draw.
-func (w *Writer) Figure(name string, caption doc.Text, f figure.Figure) {
+// Figure numbers and adds a figure. notes are sentences for its caption. Its scene is empty until Draw.
+func (w *Writer) Figure(name string, caption doc.Text, f figure.Figure, notes ...doc.Text) {
+	if more := w.Sentences(notes...); len(more) > 0 {
+		caption = w.Say("figure.caption", "title", caption, "notes", more)
+	}
 	name = strings.ToLower(w.slug + "-" + name)
 	for w.figureNames[name] {
 		name += "_"

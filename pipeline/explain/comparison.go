@@ -82,7 +82,7 @@ func sideBySide(w *compose.Writer, r *compare.Result, columns []string) {
 			return std
 		}))
 	}
-	w.Figure("coefficients", w.Sentences(w.Say("compare.figure.caption"), choose(len(plot.Rows) < len(shown), w.Say("figure.partial"), nil)), plot)
+	w.Figure("coefficients", w.Say("compare.figure.caption"), plot, choose(len(plot.Rows) < len(shown), w.Say("figure.partial"), nil))
 }
 
 // measure is one criterion across the compared models.

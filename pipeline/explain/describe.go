@@ -160,8 +160,9 @@ func distribution(w *compose.Writer, d Described) {
 
 func associations(w *compose.Writer, d Described, divisor doc.Text) {
 	names, labels := make([]string, len(d.Numeric)), make([]string, len(d.Numeric))
+	dates := make([]bool, len(d.Numeric))
 	for i, c := range d.Numeric {
-		names[i], labels[i] = c.Name, w.Labelled(c.Name, c.Unit)
+		names[i], labels[i], dates[i] = c.Name, w.Labelled(c.Name, c.Unit), c.Type == frame.Date
 	}
 	strongest := strongestPairs(w, names, d.Cor)
 	if d.Leads && len(strongest) > 0 {
@@ -182,11 +183,12 @@ func associations(w *compose.Writer, d Described, divisor doc.Text) {
 	}
 	if d.Columns != nil && len(names) <= maxScatterMatrix {
 		w.Paragraph(w.Say("describe.scatter", "figure", w.NextFigure()))
-		w.Figure("scatter", w.Say("describe.scatter.caption"), figure.ScatterMatrix{Names: labels, Columns: numericColumns(d)})
+		w.Figure("scatter", w.Say("describe.scatter.caption"), figure.ScatterMatrix{Names: labels, Columns: numericColumns(d), Dates: dates})
 		return
 	}
 	w.Paragraph(w.Say("describe.heat", "figure", w.NextFigure()))
-	w.Figure("correlations", w.Say("describe.heat.caption"), figure.HeatMap{Names: names, Values: d.Cor})
+	w.Figure("correlations", w.Say("describe.heat.caption"), figure.HeatMap{Names: names, Values: d.Cor},
+		choose(len(names) > figure.MaxHeatCells, w.Say("describe.heat.blocks"), nil))
 }
 
 func matrixTable(w *compose.Writer, caption doc.Text, names []string, m [][]float64, round func(v float64, i, j int) doc.Number) {

@@ -21,14 +21,15 @@ const (
 
 // Diagnosis shows a model's residuals and gives a verdict on each assumption.
 func Diagnosis(w *compose.Writer, m Model, r *diagnostics.Result) error {
-	w.Paragraph(w.Say("diagnose.intro", "model", m.reference(w)), choose(m.Bayes != nil, w.Say("diagnose.bayes"), nil),
-		choose(m.Design.Weights != nil, w.Say("diagnose.weighted"), nil))
+	intro := []doc.Text{w.Say("diagnose.intro", "model", m.reference(w)), choose(m.Bayes != nil, w.Say("diagnose.bayes"), nil),
+		choose(m.Design.Weights != nil, w.Say("diagnose.weighted"), nil)}
 	if r.Perfect {
+		w.Paragraph(intro[0])
 		w.Warn(w.Say("diagnose.perfect"))
 		collinearity(w, r)
 		return nil
 	}
-	residualFigure(w, m, r)
+	residualFigure(w, m, r, intro)
 	extremeRows(w, m, r)
 	if len(r.LeverageOne) > 0 {
 		w.Warn(w.Say("diagnose.leverage_one", "rows", w.RowNumbers(r.LeverageOne)))
@@ -161,7 +162,8 @@ func collinearity(w *compose.Writer, r *diagnostics.Result) bool {
 			high, severe = append(high, v.Term), severe || v.Scaled > severeVIF || v.Dependent
 		}
 	}
-	w.Paragraph(w.Say("diagnose.vif", "table", w.NextTable()), w.Say(choose(high == nil, "diagnose.vif.low", "diagnose.vif.high"), "threshold", highVIF, "terms", w.Names(high)))
+	w.Paragraph(w.Say("diagnose.vif", "table", w.NextTable()), choose(general, w.Say("diagnose.vif.general"), nil),
+		w.Say(choose(high == nil, "diagnose.vif.low", "diagnose.vif.high"), "threshold", highVIF, "terms", w.Names(high)))
 	w.Table(t)
 	return severe
 }

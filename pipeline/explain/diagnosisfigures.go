@@ -32,7 +32,7 @@ func scatter(m Model, r *diagnostics.Result, x, y []float64) figure.XY {
 	}
 }
 
-func residualFigure(w *compose.Writer, m Model, r *diagnostics.Result) {
+func residualFigure(w *compose.Writer, m Model, r *diagnostics.Result, intro []doc.Text) {
 	unit := responseScale(m.Design).unit
 	x, axis, against := r.Fitted, figure.Axis{Label: w.Labelled(w.Word("head.fitted"), unit)}, w.Say("diagnose.fitted_values")
 	if v, values := r.Predictor(); v != nil {
@@ -41,8 +41,8 @@ func residualFigure(w *compose.Writer, m Model, r *diagnostics.Result) {
 	plot := scatter(m, r, x, r.Pearson)
 	plot.X, plot.Horizontal = axis, []float64{0}
 	plot.Y.Label = choose(m.Design.Weights == nil, w.Labelled(w.Word("head.residual"), unit), w.Word("head.weighted_residual"))
-	w.Paragraph(w.Say("diagnose.residuals", "figure", w.NextFigure(), "against", against))
-	w.Figure("residuals", w.Say("diagnose.residuals.caption", "against", against), plot)
+	w.Paragraph(append(intro, w.Say("diagnose.residuals", "figure", w.NextFigure(), "against", against), w.Once("diagnose.residuals.lesson"))...)
+	w.Figure("residuals", w.Say("diagnose.residuals.caption", "against", against), plot, w.Say("diagnose.residuals.marks"), binned(w, r.N))
 }
 
 func checkFigure(w *compose.Writer, m Model, r *diagnostics.Result) {
@@ -83,9 +83,9 @@ func addedVariableFigure(w *compose.Writer, m Model, r *diagnostics.Result) {
 		return
 	}
 	w.Paragraph(w.Say("diagnose.added", "figure", w.NextFigure()))
-	w.Figure("added", w.Sentences(w.Say("diagnose.added.caption"),
+	w.Figure("added", w.Say("diagnose.added.caption"), grid, w.Say("diagnose.added.axes"),
 		choose(r.Added.Omitted > 0, w.Say("diagnose.added.some", "n", len(grid.Panels)), nil),
-		choose(len(r.Added.Rows) < r.N, w.Say("figure.sample", "n", len(r.Added.Rows)), nil)), grid)
+		choose(len(r.Added.Rows) < r.N, w.Say("figure.sample", "n", len(r.Added.Rows)), nil))
 }
 
 func traceFigure(w *compose.Writer, m Model) {
@@ -107,7 +107,7 @@ func traceFigure(w *compose.Writer, m Model) {
 	}
 	if grid.Panels != nil {
 		w.Paragraph(w.Say("diagnose.traces", "figure", w.NextFigure()))
-		w.Figure("traces", w.Sentences(w.Say("diagnose.traces.caption"), choose(all, nil, w.Say("figure.partial"))), grid)
+		w.Figure("traces", w.Say("diagnose.traces.caption"), grid, choose(all, nil, w.Say("figure.partial")))
 	}
 }
 
@@ -130,6 +130,6 @@ func predictiveCheck(w *compose.Writer, m Model) error {
 		plot.Lines = append(plot.Lines, figure.Line{Name: choose(i == 0, w.Word("diagnose.replicated"), ""), X: c.X, Y: c.Y, Stroke: figure.Faint})
 	}
 	plot.Lines = append(plot.Lines, figure.Line{Name: w.Word("diagnose.observed"), X: check.Observed.X, Y: check.Observed.Y, Color: figure.Ink, Stroke: figure.Bold})
-	w.Figure("replicates", w.Sentences(w.Say("diagnose.replicates.caption"), choose(check.Rows < m.Design.N, w.Say("figure.sample", "n", check.Rows), nil)), plot)
+	w.Figure("replicates", w.Say("diagnose.replicates.caption"), plot, choose(check.Rows < m.Design.N, w.Say("figure.sample", "n", check.Rows), nil))
 	return nil
 }

@@ -14,7 +14,7 @@ import (
 // How much of a large model the prose reads out. The table has the rest.
 const (
 	maxReadings       = 8
-	maxReadLevels     = 4
+	maxReadLevels     = 6
 	logStep           = 1.1 // a logged predictor is read per 10%
 	notableReversal   = 0.1 // the least simple correlation whose sign is worth opposing
 	maxModeratorLines = 8
@@ -170,7 +170,7 @@ func slopeReading(w *compose.Writer, m Model, term design.Term, held doc.Text) d
 		return effect(w, m, change, scaled(m.coef(term.Start), math.Log(logStep)/math.Log(f.Base)), held)
 	}
 	step := naturalStep(v, m.OLS.Stats[term.Start].SD)
-	return effect(w, m, w.Say(choose(v.Unit == "" && v.Type != frame.Date, "change.unitless", "change.step"), "x", w.Name(v.Name), "step", stepOf(w, v, step)), scaled(m.coef(term.Start), step), held)
+	return effect(w, m, w.Say("change.step", "x", w.Name(v.Name), "step", stepOf(w, v, step)), scaled(m.coef(term.Start), step), held)
 }
 
 func scaled(e ols.Estimate, by float64) ols.Estimate {
@@ -184,18 +184,36 @@ func categoryReading(w *compose.Writer, m Model, term design.Term, held doc.Text
 		return w.Say("effect.level_means", "x", x, "y", w.Name(m.Design.Response.Name))
 	}
 	columns := slices.DeleteFunc(term.Indices(), func(j int) bool { return math.IsNaN(m.coef(j).Value) })
-	var sentences []doc.Text
-	if reference := w.Name(part(term.Start).Reference); len(columns) > maxReadLevels {
-		clear := len(slices.DeleteFunc(slices.Clone(columns), func(j int) bool { return !excludesZero(m.coef(j)) }))
-		sentences = append(sentences, w.Say(choose(clear == 0, "effect.no_level", "effect.many_levels"), "x", x, "k", len(columns), "n", clear, "reference", reference))
-		slices.SortStableFunc(columns, func(a, b int) int { return byMagnitude(m.coef(a).Value, m.coef(b).Value) })
-		columns = columns[:1]
+	reference := w.Name(part(term.Start).Reference)
+	if len(columns) == 1 {
+		return effect(w, m, w.Say("change.level", "x", x, "level", w.Name(part(columns[0]).Level), "reference", reference), m.coef(columns[0]), held)
 	}
+	var clear []string
 	for _, j := range columns {
-		change := w.Say("change.level", "x", x, "level", w.Name(part(j).Level), "reference", w.Name(part(j).Reference))
-		sentences = append(sentences, effect(w, m, change, m.coef(j), held))
+		if excludesZero(m.coef(j)) {
+			clear = append(clear, part(j).Level)
+		}
 	}
-	return w.Sentences(sentences...)
+	key, all := "effect.levels", len(columns)
+	if all > maxReadLevels {
+		slices.SortStableFunc(columns, func(a, b int) int { return byMagnitude(m.coef(a).Value, m.coef(b).Value) })
+		key, columns = "effect.levels.largest", columns[:3]
+	}
+	differences := make([]float64, len(columns))
+	for i, j := range columns {
+		differences[i] = m.coef(j).Value
+	}
+	y := outcomeOf(m.Design.Response)
+	items := y.signed(w, differences)
+	for i, j := range columns {
+		items[i] = w.Say("effect.moderated.item", "value", w.Name(part(j).Level), "amount", items[i])
+	}
+	verdict := w.Say("effect.levels.some", "names", w.Names(clear), "interval", m.intervalName(w))
+	if len(clear) == 0 || len(clear) == all {
+		verdict = w.Say(choose(len(clear) == 0, "effect.levels.none", "effect.levels.all"), "interval", m.intervalName(w))
+	}
+	return w.Sentences(w.Say(key, "x", x, "y", w.Name(y.name), "reference", reference, "list", w.List(items), "k", all),
+		choose(m.OLS.Perfect && m.Bayes == nil, nil, verdict), testOf(w, m, []design.Term{term}))
 }
 
 // outcome turns differences on the model's scale into differences in the response as people know
@@ -223,13 +241,27 @@ func (o outcome) of(difference float64) float64 {
 	return 100 * math.Expm1(difference*math.Log(o.base))
 }
 
+// signed prints differences on the model's scale to a common place, each with its sign.
+func (o outcome) signed(w *compose.Writer, differences []float64) []doc.Text {
+	scale := 0.0
+	for _, d := range differences {
+		scale = max(scale, math.Abs(o.of(d)))
+	}
+	texts := make([]doc.Text, len(differences))
+	for i, d := range differences {
+		number := w.Beside(o.of(d), scale)
+		texts[i] = append(doc.Plain(choose(number.Value() > 0, "+", "")), w.Amount(number, o.unit)...)
+	}
+	return texts
+}
+
 // effect says what difference in the response goes with a change in a predictor.
 func effect(w *compose.Writer, m Model, change doc.Text, e ols.Estimate, held doc.Text) doc.Text {
 	y := outcomeOf(m.Design.Response)
 	value, lower, upper := y.of(e.Value), y.of(e.Lower), y.of(e.Upper)
-	key := "effect.unclear"
+	key, direction := "effect.unclear", doc.Text(nil)
 	if bounded := !math.IsNaN(lower) && lower != upper; excludesZero(e) || !bounded {
-		if key = bySign(value, "effect.higher", "effect.lower"); value < 0 {
+		if key, direction = "effect.clear", w.Comparative(value > 0, y.unit); value < 0 {
 			value, lower, upper = -value, -upper, -lower
 		}
 	}
@@ -247,5 +279,5 @@ func effect(w *compose.Writer, m Model, change doc.Text, e ols.Estimate, held do
 		suffix := choose(y.base > 0, "%", "")
 		interval = w.Say("effect.interval", "interval", m.intervalName(w), "lower", amount(lower).String()+suffix, "upper", amount(upper).String()+suffix)
 	}
-	return w.Say(key, "change", change, "y", w.Name(y.name), "amount", w.Amount(amount(value), y.unit), "interval", interval, "held", held)
+	return w.Say(key, "change", change, "y", w.Name(y.name), "amount", w.Amount(amount(value), y.unit), "direction", direction, "interval", interval, "held", held)
 }

@@ -92,11 +92,11 @@ func lineFigure(w *compose.Writer, m Model, x *design.Variable, y []float64) {
 		}
 		if mean.Upper[len(at)-1] > mean.Lower[len(at)-1] {
 			plot.Bands = append(plot.Bands, figure.Band{Name: m.intervalName(w).String(), X: at, Lower: mean.Lower, Upper: mean.Upper})
-			reading = w.Say(choose(len(plot.Bands) == 2, "figure.line.bands", "figure.line.band"))
+			reading = w.Once(choose(len(plot.Bands) == 2, "figure.line.bands", "figure.line.band"))
 		}
 	}
 	w.Paragraph(w.Say("figure.line", "figure", w.NextFigure()), reading)
-	w.Figure("line", w.Say(choose(straight(m.Design), "figure.line.caption", "figure.curve.caption"), "x", w.Name(x.Name), "y", w.Name(m.Design.Response.Name)), plot)
+	w.Figure("line", w.Say(choose(straight(m.Design), "figure.line.caption", "figure.curve.caption"), "x", w.Name(x.Name), "y", w.Name(m.Design.Response.Name)), plot, binned(w, len(y)))
 }
 
 func groupFigure(w *compose.Writer, m Model, x, g *design.Variable, y []float64) {
@@ -150,12 +150,19 @@ func planeFigure(w *compose.Writer, m Model, u, v *design.Variable, y []float64)
 		alongU, alongV := (surface(su.Max, sv.Min)-origin)/(su.Max-su.Min), (surface(su.Min, sv.Max)-origin)/(sv.Max-sv.Min)
 		surface = func(a, b float64) float64 { return origin + alongU*(a-su.Min) + alongV*(b-sv.Min) }
 	}
-	w.Paragraph(w.Say("figure.plane", "figure", w.NextFigure()), choose(len(y) > figure.MaxPlanePoints, w.Say("figure.sample", "n", figure.MaxPlanePoints), nil))
+	w.Paragraph(w.Say("figure.plane", "figure", w.NextFigure()))
 	w.Figure("plane", w.Say(choose(flat, "figure.plane.caption", "figure.surface.caption"), "y", w.Name(m.Design.Response.Name), "a", w.Name(u.Name), "b", w.Name(v.Name)),
-		figure.Plane{XLabel: axisOf(w, u).Label, YLabel: axisOf(w, v).Label, ZLabel: m.responseLabel(w), X: m.values(u), Y: m.values(v), Z: y, Surface: surface})
+		figure.Plane{XLabel: axisOf(w, u).Label, YLabel: axisOf(w, v).Label, ZLabel: m.responseLabel(w), X: m.values(u), Y: m.values(v), Z: y, Surface: surface},
+		w.Say("figure.plane.colours"), choose(len(y) > figure.MaxPlanePoints, w.Say("figure.sample", "n", figure.MaxPlanePoints), nil))
+}
+
+// binned explains a scatter plot that has too many points to show one by one.
+func binned(w *compose.Writer, rows int) doc.Text {
+	return choose(rows > figure.MaxPoints, w.Say("figure.binned"), nil)
 }
 
 // coefficientFigure plots the standardised coefficients, which share a scale whatever the units.
+// A lone coefficient keeps its own scale.
 func coefficientFigure(w *compose.Writer, m Model) {
 	var columns []int
 	for j := range m.Design.Columns {
@@ -163,23 +170,20 @@ func coefficientFigure(w *compose.Writer, m Model) {
 			columns = append(columns, j)
 		}
 	}
-	at, label := m.std, w.Word("head.std.long")
-	if columns == nil {
-		columns, at, label = []int{0}, m.coef, w.Word("head.estimate")
+	at, label, key := m.std, w.Word("head.std.long"), "figure.coefficients"
+	if len(columns) < 2 {
+		columns, at, label, key = append(columns, 0)[:1], m.coef, w.Word("head.coefficient"), "figure.coefficient"
 	}
-	caption := w.Say("figure.coefficients.caption", "what", label, "interval", m.intervalName(w))
+	var note doc.Text
 	if len(columns) > figure.MaxIntervalRows {
 		slices.SortStableFunc(columns, func(a, b int) int { return byMagnitude(at(a).Value, at(b).Value) })
-		columns, caption = columns[:figure.MaxIntervalRows], w.Sentences(caption, w.Say("figure.largest", "n", figure.MaxIntervalRows))
+		columns, note = columns[:figure.MaxIntervalRows], w.Say("figure.largest", "n", figure.MaxIntervalRows)
 	}
 	plot := figure.Intervals{Label: label, Vertical: []float64{0}, Series: []figure.Series{series("", len(columns), func(i int) ols.Estimate { return at(columns[i]) })}}
 	for _, j := range columns {
 		plot.Rows = append(plot.Rows, coefficientName(w, m.Design.Columns[j].Name))
 	}
-	if m.Bayes == nil {
-		w.Paragraph(w.Say("figure.coefficients", "figure", w.NextFigure()))
-	} else {
-		w.Paragraph(w.Say("figure.coefficients", "figure", w.NextFigure()), w.Say("bayes.density", "figure", w.FigureAfterNext()))
-	}
-	w.Figure("coefficients", caption, plot)
+	w.Paragraph(w.Say(key, "figure", w.NextFigure()), w.Once("figure.coefficients.lesson"),
+		choose(m.Bayes != nil, w.Say("bayes.density", "figure", w.FigureAfterNext()), nil))
+	w.Figure("coefficients", w.Say(key+".caption", "interval", m.intervalName(w)), plot, note)
 }

@@ -62,7 +62,11 @@ func errorKind(w *compose.Writer, m Model) doc.Text {
 // Estimates writes a model's tables, what they mean, and its figures.
 func Estimates(w *compose.Writer, m Model) error {
 	equation := fittedEquation(w, m)
-	w.Paragraph(w.Say(choose(m.Bayes == nil, "ols.table", "bayes.table"), "table", w.NextTable()))
+	lead := []doc.Text{w.Say(choose(m.Bayes == nil, "ols.table", "bayes.table"), "table", w.NextTable())}
+	if m.Bayes == nil && !m.OLS.Perfect {
+		lead = append(lead, w.Once("ols.table.lesson"))
+	}
+	w.Paragraph(lead...)
 	if m.Bayes != nil {
 		posteriorTable(w, m)
 		posteriorWarnings(w, m)

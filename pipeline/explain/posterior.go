@@ -61,6 +61,9 @@ func priors(w *compose.Writer, m Model) doc.Text {
 	sigma := b.Options.Prior.Sigma
 	items = append(items, w.Say("prior.item", "on", doc.TeX(`\sigma > 0`), "prior", choose(sigma.Family == bayes.Flat, w.Say("prior.flat"), compose.Code(sigma.String()))))
 	sentence := w.Say("prior", "list", w.Join(items, "join.clause", "join.clause"))
+	if len(items) == 2 && b.Coef[0].Prior.Flat() && sigma.Family == bayes.Flat {
+		sentence = w.Say("prior.default")
+	}
 	if df := m.studentT(); df > 0 {
 		return w.Sentences(sentence, w.Say("bayes.student", "df", doc.Exact(df)))
 	}
@@ -84,6 +87,13 @@ func probability(w *compose.Writer, p float64) string {
 		return "< 0.001"
 	}
 	return w.Ratio(p).String()
+}
+
+func probabilityWords(w *compose.Writer, p float64) doc.Text {
+	if p > 0.999 || p < 0.001 {
+		return w.Say(choose(p > 0.5, "probability.high", "probability.low"))
+	}
+	return doc.Plain(w.Ratio(p).String())
 }
 
 func posteriorTable(w *compose.Writer, m Model) {
@@ -146,7 +156,7 @@ func quantities(w *compose.Writer, m Model) {
 		round := rounder(w, e)
 		key := choose(q.Lower >= 0 && q.Upper <= 1 && isIndicator(q), "quantity.event", "quantity")
 		items = append(items, w.Say(key, "name", w.Name(name), "expression", compose.Code(m.Quantities[name]), "value", round(choose(q.HeavyTails, q.Median, e.Value)),
-			"interval", m.intervalName(w), "lower", round(e.Lower), "upper", round(e.Upper), "probability", probability(w, q.PPositive)))
+			"interval", m.intervalName(w), "lower", round(e.Lower), "upper", round(e.Upper), "probability", probabilityWords(w, q.PPositive)))
 	}
 	w.Bullets(items)
 }
@@ -164,7 +174,7 @@ func criteria(w *compose.Writer, m Model) {
 		}
 	}
 	if items != nil {
-		w.Paragraph(w.Say("criteria", "list", w.List(items)),
+		w.Paragraph(w.Say("criteria", "list", w.List(items)), w.Once("criteria.lesson"),
 			choose(c.CriteriaMCSE > 0, w.Say("criteria.error", "error", doc.Significant(c.CriteriaMCSE, 1)), nil),
 			choose(m.Design.HasRows(), nil, w.Say("criteria.moments")))
 		w.Convention("convention.waic")
@@ -214,7 +224,7 @@ func densityFigure(w *compose.Writer, m Model) {
 			Bands: []figure.Band{under(curve, p.Lower, p.Upper)}, Lines: []figure.Line{{X: curve.X, Y: curve.Y}}})
 	}
 	if grid.Panels != nil {
-		w.Figure("posterior", w.Sentences(w.Say("bayes.density.caption", "interval", m.intervalName(w)), choose(all, nil, w.Say("figure.partial"))), grid)
+		w.Figure("posterior", w.Say("bayes.density.caption", "interval", m.intervalName(w)), grid, choose(all, nil, w.Say("figure.partial")))
 	}
 }
 

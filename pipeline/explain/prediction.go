@@ -44,10 +44,12 @@ func Predictions(w *compose.Writer, m Model, p Predicted) {
 		choose(len(p.Unused) > 0, w.Say("predict.unused", "names", w.Names(p.Unused)), nil),
 		choose(m.Design.Weights != nil, w.Say("predict.weighted"), nil))
 	predictionTable(w, m, p, all)
-	example := predictionExample(w, m, p, all[0])
+	shown := all[:min(len(all), maxPredictionRows)]
+	inside := max(slices.IndexFunc(shown, func(one ols.Prediction) bool { return !one.Extrapolated && !one.NotEstimable }), 0)
+	example := predictionExample(w, m, p, inside, all[inside])
 	w.Paragraph(example)
 	if example != nil && len(all) == 1 {
-		w.Find(example)
+		w.Find(example, choose(all[0].Extrapolated, w.Say("predict.extrapolation"), nil))
 	}
 	predictionWarnings(w, m, p, all)
 	if len(all) < 2 || len(all) > maxPredictionFigure {
@@ -131,27 +133,27 @@ func largestError(predictions []bayes.Prediction) (largest float64) {
 	return largest
 }
 
-// predictionExample reads out the first point, on the response's own scale if that is possible.
-func predictionExample(w *compose.Writer, m Model, p Predicted, first ols.Prediction) doc.Text {
-	if !(first.New.Upper > first.New.Lower) {
+// predictionExample reads out point i, on the response's own scale if that is possible.
+func predictionExample(w *compose.Writer, m Model, p Predicted, i int, one ols.Prediction) doc.Text {
+	if !(one.New.Upper > one.New.Lower) {
 		return nil
 	}
 	var settings []doc.Text
 	for j, c := range p.Columns {
-		value := w.Name(c.Cell(0))
+		value := w.Name(c.Cell(i))
 		if v := m.Design.Variables[j]; v.Levels == nil {
-			value = valueOf(w, v, c.Numbers[0])
+			value = valueOf(w, v, c.Numbers[i])
 		}
 		settings = append(settings, w.Say("predict.setting", "x", w.Name(c.Name), "value", value))
 	}
-	at := choose(len(settings) == 0 || len(settings) > 4, w.Say("predict.at_first"), w.Say("predict.at", "list", w.List(settings)))
-	y, round := responseScale(m.Design), rounder(w, first.New)
+	at := choose(len(settings) == 0 || len(settings) > 4, w.Say("predict.at_number", "n", i+1), w.Say("predict.at", "list", w.List(settings)))
+	y, round := responseScale(m.Design), rounder(w, one.New)
 	if logged := outcomeOf(m.Design.Response); logged.base > 0 {
 		y = outcome{name: logged.name, unit: m.Design.Response.Variables[0].Unit}
 		round = func(v float64) doc.Number { return w.Number(math.Pow(logged.base, v)) }
 	}
-	return w.Say("predict.example", "at", at, "y", w.Name(y.name), "value", w.Amount(round(first.Mean.Value), y.unit),
-		"level", compose.Percent(p.Level), "lower", round(first.New.Lower), "upper", round(first.New.Upper))
+	return w.Say("predict.example", "at", at, "y", w.Name(y.name), "value", w.Amount(round(one.Mean.Value), y.unit),
+		"level", compose.Percent(p.Level), "lower", round(one.New.Lower), "upper", w.Amount(round(one.New.Upper), y.unit))
 }
 
 func predictionWarnings(w *compose.Writer, m Model, p Predicted, all []ols.Prediction) {
@@ -168,7 +170,9 @@ func predictionWarnings(w *compose.Writer, m Model, p Predicted, all []ols.Predi
 	if extrapolated > 0 {
 		ranges := make([]doc.Text, len(outside))
 		for i, v := range outside {
-			ranges[i] = w.Say("predict.range", "x", w.Name(v.Name), "min", valueOf(w, v, v.Summary().Min), "max", valueOf(w, v, v.Summary().Max))
+			s := v.Summary()
+			end := func(x float64) doc.Text { return valueOf(w, v, w.Beside(x, (s.Max-s.Min)/10).Value()) }
+			ranges[i] = w.Say("predict.range", "x", w.Name(v.Name), "min", end(s.Min), "max", end(s.Max))
 		}
 		w.Warn(w.Say("predict.outside", "n", extrapolated, "list", w.Some(ranges)))
 	}

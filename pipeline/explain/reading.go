@@ -19,7 +19,7 @@ func interpret(w *compose.Writer, m Model) {
 	slices.SortStableFunc(ranked, func(a, b reading) int { return byMagnitude(a.strength, b.strength) })
 	var lead []doc.Text
 	if len(all) > 1 {
-		lead = append(lead, w.Say("effect.lead"))
+		lead = append(lead, w.Say("effect.lead"), w.Once("effect.lesson"))
 	}
 	if len(all) > maxReadings {
 		all, lead = ranked[:maxReadings], append(lead, w.Say("effect.strongest_only", "n", maxReadings))
@@ -134,8 +134,12 @@ func strength(w *compose.Writer, m Model, slopes []int) doc.Text {
 		return nil
 	}
 	a, b := m.std(slopes[0]), m.std(slopes[1])
-	sentence := w.Say("strength", "a", w.Name(m.Design.Columns[slopes[0]].Name), "b", w.Name(m.Design.Columns[slopes[1]].Name),
+	if !excludesZero(a) && !excludesZero(b) {
+		return nil // a ranking of noise
+	}
+	sentence := w.Say(choose(len(slopes) == len(m.Design.Terms), "strength", "strength.straight"), "a", w.Name(m.Design.Columns[slopes[0]].Name), "b", w.Name(m.Design.Columns[slopes[1]].Name),
 		"first", w.Ratio(a.Value), "second", w.Ratio(b.Value))
+	sentence = w.Sentences(w.Once("strength.lesson"), sentence)
 	nearest := choose(excludesZero(a), min(math.Abs(a.Lower), math.Abs(a.Upper)), 0)
 	if nearest < max(math.Abs(b.Lower), math.Abs(b.Upper)) {
 		return w.Sentences(sentence, w.Say("strength.overlap"))
@@ -164,7 +168,7 @@ func fitReading(w *compose.Writer, m Model) []doc.Text {
 			"test", fTest(w, test.F, test.DF, m.OLS.TestDF), "p", compose.PIs(test.P), "alpha", compose.Percent(1-m.Level())))
 	}
 	if len(m.Design.Terms) > 1 {
-		sentences = append(sentences, w.Say(choose(m.Bayes == nil, "fit.r2.rises", "fit.r2.rises.bayes"), "adjusted", w.Ratio(m.OLS.AdjR2)))
+		sentences = append(sentences, w.Once(choose(m.Bayes == nil, "fit.r2.rises", "fit.r2.rises.bayes"), "adjusted", w.Ratio(m.OLS.AdjR2)))
 	}
 	return sentences
 }
@@ -179,16 +183,17 @@ func finding(w *compose.Writer, m Model, ranked []reading) []doc.Text {
 	if m.Where.Condition != "" {
 		sentences = append(sentences, w.Say("finding.where", "condition", compose.Code(m.Where.Condition)))
 	}
-	best := slices.IndexFunc(ranked, func(r reading) bool { return r.clear })
+	best := slices.IndexFunc(ranked, func(r reading) bool { return r.clear && r.brief })
+	anyClear := slices.ContainsFunc(ranked, func(r reading) bool { return r.clear }) || m.OLS.Perfect || m.Bayes == nil && m.OLS.Overall.P < 1-m.Level()
 	y := w.Name(outcomeOf(m.Design.Response).name)
 	switch {
 	case len(ranked) == 0:
 		return append(sentences, interceptReading(w, m))
 	case len(ranked) == 1 && ranked[0].brief:
 		sentences = append(sentences, ranked[0].say(nil))
-	case best >= 0 && ranked[best].brief:
+	case best >= 0:
 		sentences = append(sentences, ranked[best].say(w.Say("effect.held")))
-	case best < 0 && !m.OLS.Perfect && !(m.Bayes == nil && m.OLS.Overall.P < 1-m.Level()):
+	case !anyClear:
 		sentences = append(sentences, w.Say("finding.none", "y", y))
 	default:
 		sentences = append(sentences, w.Say("finding.model", "y", y, "names", variableNames(w, m.Design.Variables)))

@@ -23,11 +23,11 @@ func Selection(w *compose.Writer, r *selection.Result, from, chosen Model) {
 		w.Paragraph(opening, intervalRule(w, o.Confidence, from), kept, w.Say("select.decisions", "table", w.NextTable()))
 		decisionTable(w, r, from)
 	case o.Search == selection.All:
-		w.Paragraph(opening, w.Say("select.all", "by", by), w.Say("select.whole"), kept, w.Say("select.best", "table", w.NextTable(), "figure", w.NextFigure()))
+		w.Paragraph(opening, w.Say("select.all", "by", by), w.Once("select.whole"), kept, w.Say("select.best", "table", w.NextTable(), "figure", w.NextFigure()))
 		subsetTable(w, r, by)
 	default:
 		rule := w.Say("select."+string(o.Search)+choose(o.By == selection.P, ".p", ""), "by", by, "alpha", doc.Exact(o.Alpha))
-		w.Paragraph(opening, rule, w.Say("select.whole"), kept, w.Say("select.path", "table", w.NextTable()))
+		w.Paragraph(opening, rule, w.Once("select.whole"), kept, w.Say("select.path", "table", w.NextTable()))
 		pathTable(w, r, by)
 	}
 	result := w.Say("select.unchanged", "by", by)
@@ -36,7 +36,7 @@ func Selection(w *compose.Writer, r *selection.Result, from, chosen Model) {
 		result = w.Say(choose(len(terms) == 0, "select.emptied", "select.result"), "by", by, "dropped", w.Names(r.Dropped), "kept", w.Names(terms))
 	}
 	gain := selectionGain(w, r, from, chosen)
-	w.Paragraph(result, gain, w.Say("select.caution"))
+	w.Paragraph(result, gain, choose(len(r.Dropped) > 0, w.Say("select.caution"), nil))
 	w.Find(result, gain)
 	if r.LastTerm {
 		w.Warn(w.Say("select.last_term"))
@@ -132,6 +132,7 @@ func subsetTable(w *compose.Writer, r *selection.Result, by doc.Text) {
 		t.Rows = append(t.Rows, compose.Row(len(terms), compose.Criterion(subset.Criterion), choose(len(terms) == 0, w.Say("select.no_terms"), w.Join(terms, "join.item", "join.item"))))
 		sizes, values = append(sizes, float64(len(terms))), append(values, subset.Criterion)
 	}
+	t.Footnote = choose(r.SizesUnproven, w.Say("select.best.unproven"), nil)
 	w.Table(t)
 	w.Figure("path", w.Say("select.best.figure.caption", "by", by), figure.XY{
 		X: figure.Axis{Label: w.Word("head.terms"), Integers: true}, Y: figure.Axis{Label: by.String()}, Lines: []figure.Line{{X: sizes, Y: values, Stroke: figure.Marked}}})

@@ -29,7 +29,10 @@ func tangleReading(w *compose.Writer, m Model, t tangle) doc.Text {
 	if len(t.variables) != 2 {
 		return w.Sentences(opening, w.Say("effect.no_reading"), testOf(w, m, products))
 	}
-	moving := max(numeric, 0)
+	moving := numeric
+	if numeric < 0 {
+		moving = choose(len(t.variables[0].Levels) == 2, 0, 1)
+	}
 	return w.Sentences(opening, moderatedSteps(w, m, t.variables[moving], t.variables[1-moving]), testOf(w, m, products))
 }
 
@@ -79,19 +82,11 @@ func differences(w *compose.Writer, m Model, points []design.Point) []doc.Text {
 	if err != nil || slices.ContainsFunc(fitted, math.IsNaN) {
 		return nil
 	}
-	y := outcomeOf(m.Design.Response)
 	var values []float64
-	scale := 0.0
 	for pair := range slices.Chunk(fitted, 2) {
-		values = append(values, y.of(pair[1]-pair[0]))
-		scale = max(scale, math.Abs(values[len(values)-1]))
+		values = append(values, pair[1]-pair[0])
 	}
-	texts := make([]doc.Text, len(values))
-	for i, v := range values {
-		number := w.Beside(v, scale)
-		texts[i] = append(doc.Plain(choose(number.Value() > 0, "+", "")), w.Amount(number, y.unit)...)
-	}
-	return texts
+	return outcomeOf(m.Design.Response).signed(w, values)
 }
 
 func with(base design.Point, name string, value design.Value) design.Point {

@@ -55,7 +55,7 @@ func Posterior(w *compose.Writer, m *bayes.Model, confidence float64) {
 		s.say("worked.posterior_sd")
 		for j, b := range fit.coef {
 			parameter := strings.NewReplacer(`\hat{\beta}`, `\beta`, `\hat{\alpha}`, `\alpha`).Replace(b.symbol)
-			s.show(s.given(`\operatorname{sd}(`+parameter+`)`, scales[j].value*math.Sqrt(m.Nu/(m.Nu-2))).
+			s.show(s.given(`\mathrm{sd}(`+parameter+`)`, scales[j].value*math.Sqrt(m.Nu/(m.Nu-2))).
 				from(scales[j].symbol+` \sqrt{\frac{\nu}{\nu - 2}}`, `<0> \times \sqrt{\frac{<1>}{<1> - 2}}`,
 					func(x []float64) float64 { return x[0] * math.Sqrt(x[1]/(x[1]-2)) }, scales[j], nu))
 		}
@@ -94,8 +94,8 @@ func (s *sheet) standardise(m *bayes.Model, coef []*number, value func(j int) fl
 		if b.symbol == "b" {
 			b.symbol = `b_{` + index + `}`
 		}
-		spread := s.given(`\operatorname{sd}(x_{`+index+`})`, ls.Stats[j].SD)
-		s.show(s.given(`b^*_{`+index+`}`, value(j)).from(b.symbol+` \cdot \frac{`+spread.symbol+`}{\operatorname{sd}(y)}`, `<0> \times \frac{<1>}{<2>}`,
+		spread := s.given(`\mathrm{sd}(x_{`+index+`})`, ls.Stats[j].SD)
+		s.show(s.given(`b^*_{`+index+`}`, value(j)).from(b.symbol+` \cdot \frac{`+spread.symbol+`}{\mathrm{sd}(y)}`, `<0> \times \frac{<1>}{<2>}`,
 			func(x []float64) float64 { return x[0] * x[1] / x[2] }, b, spread, response))
 	}
 }

@@ -65,7 +65,7 @@ func LeastSquares(w *compose.Writer, m *ols.Model) {
 
 	errors := make([]*number, len(fit.coef))
 	for j, b := range fit.coef {
-		if symbol := `\operatorname{se}(` + b.symbol + `)`; m.Options.SE == ols.Classical {
+		if symbol := `\mathrm{se}(` + b.symbol + `)`; m.Options.SE == ols.Classical {
 			errors[j] = fit.spread(j, symbol, m.Coef[j].SE, variance)
 		} else {
 			errors[j] = s.given(symbol, m.Coef[j].SE)

@@ -16,11 +16,17 @@ import (
 // mostDigits is what a float64 holds after a few operations, and more than a calculator shows.
 const mostDigits = 13
 
+// shortDigits is the longest exact value that is not rounded.
+const shortDigits = 8
+
 // number is a value in the solution, and the step that gives it if there is one.
 type number struct {
 	symbol string // TeX
 	value  float64
 	digits int
+
+	shown   doc.Number
+	shownAt int // the digits that shown was rounded to
 
 	formula string // TeX, in symbols
 	pattern string // TeX, with <0> for the first input and [0] for the same in brackets if negative
@@ -28,13 +34,28 @@ type number struct {
 	redo    func(x []float64) float64
 }
 
+// round keeps n's digits. Millions go to a power of ten, or their integer digits would all have to
+// be right, and every earlier step longer.
+func (n *number) round(v float64) doc.Number {
+	if size := math.Abs(n.value); size >= 1e6 && size >= math.Pow10(n.digits) && !n.exact() {
+		return doc.Scientific(v, n.digits)
+	}
+	return doc.Significant(v, n.digits)
+}
+
+// exact reports whether n's digits hold all of its value.
+func (n *number) exact() bool {
+	return doc.Scientific(n.value, n.digits).Trim() == doc.Scientific(n.value, mostDigits).Trim()
+}
+
 // printed has no trailing zeros if it is exact.
 func (n *number) printed() doc.Number {
-	rounded := doc.Significant(n.value, n.digits)
-	if exact := doc.Significant(n.value, mostDigits).Trim(); exact == rounded.Trim() {
-		return exact
+	if n.shownAt != n.digits {
+		if n.shown, n.shownAt = n.round(n.value), n.digits; n.exact() {
+			n.shown = n.shown.Trim()
+		}
 	}
-	return rounded
+	return n.shown
 }
 
 func (n *number) tex() string { return n.printed().TeX() }
@@ -56,25 +77,20 @@ func (n *number) reproduced() bool {
 	if n.value == 0 {
 		return math.Abs(redone) < math.Pow10(-n.digits)
 	}
-	return doc.Significant(redone, n.digits) == doc.Significant(n.value, n.digits)
+	return n.round(redone) == n.round(n.value)
 }
 
-// refine gives one more digit to the input whose rounding moves the result most, or to all inputs
-// of a step with many. It reports false if none can have more.
-func (n *number) refine() (refined bool) {
-	const many = 8
+// refine gives one more digit to the input whose rounding moves the result most. It reports false
+// if none can have more.
+func (n *number) refine() bool {
 	var worst *number
 	values, largest := printedValues(n.inputs), -1.0
 	base := n.redo(values)
 	for i, input := range n.inputs {
-		if input.digits >= mostDigits || values[i] == input.value {
-			continue
-		}
-		if len(n.inputs) > many {
-			input.digits, refined = input.digits+1, true
-			continue
-		}
 		printed := values[i]
+		if input.digits >= mostDigits || printed == input.value {
+			continue
+		}
 		values[i] = input.value
 		// Shifts that tie but for their last bits must pick the same input on every processor.
 		if shift := math.Abs(n.redo(values) - base); !(shift <= largest*1.001) {
@@ -85,7 +101,7 @@ func (n *number) refine() (refined bool) {
 	if worst != nil {
 		worst.digits++
 	}
-	return refined || worst != nil
+	return worst != nil
 }
 
 // line returns "symbol = formula = numbers = result". The numbers are left out of a step that
@@ -119,6 +135,12 @@ type sheet struct {
 // given returns a number that comes from the data or a table.
 func (s *sheet) given(symbol string, value float64) *number {
 	n := &number{symbol: symbol, value: value, digits: min(s.w.Digits+1, mostDigits)}
+	// A short exact value, such as a sum of the data, is printed whole.
+	for whole := *n; whole.digits <= shortDigits && !n.exact(); whole.digits++ {
+		if whole.exact() {
+			n.digits = whole.digits
+		}
+	}
 	s.numbers = append(s.numbers, n)
 	return n
 }

@@ -38,12 +38,21 @@ func Significant(v float64, digits int) Number {
 	if v == 0 || !finite(v) {
 		return Fixed(v, 0)
 	}
+	n := Scientific(v, digits)
+	if n.exponent < smallest || n.exponent >= largest {
+		return n
+	}
+	return Fixed(v, digits-1-n.exponent)
+}
+
+// Scientific rounds v to significant digits times a power of ten.
+func Scientific(v float64, digits int) Number {
+	if !finite(v) {
+		return Number{}
+	}
 	mantissa, power, _ := strings.Cut(strconv.FormatFloat(breakTie(v, digits), 'e', digits-1, 64), "e")
 	exponent, _ := strconv.Atoi(power)
-	if exponent < smallest || exponent >= largest {
-		return Number{mantissa, exponent}
-	}
-	return Fixed(v, digits-1-exponent)
+	return Number{mantissa, exponent}
 }
 
 // Beside rounds v at the place where scale has the given significant digits, so that an estimate,
@@ -127,10 +136,10 @@ func (n Number) Operand() string {
 	return n.TeX()
 }
 
-// Count returns a whole number, grouped in thousands from five digits on.
+// Count returns a whole number, grouped in thousands.
 func Count(n int) string {
 	text := strconv.Itoa(n)
-	for i := len(text) - 3; n >= 10_000 && i > 0; i -= 3 {
+	for i := len(text) - 3; n > 0 && i > 0; i -= 3 {
 		text = text[:i] + "," + text[i:]
 	}
 	return text

@@ -37,7 +37,7 @@ func (f ScatterMatrix) Draw(fonts *font.Set) (*scene.Scene, error) {
 		}
 	}
 	var pairs [][]density
-	if rows > min(maxDots, matrixDots/max(1, k*(k-1))) {
+	if rows > min(MaxPoints, matrixDots/max(1, k*(k-1))) {
 		pairs = f.count(scales, int(ceil(side/max(3, side*float64(k)/110))))
 	}
 

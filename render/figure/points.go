@@ -7,8 +7,8 @@ import (
 	"gonum.org/v1/plot/vg"
 )
 
-// maxDots is the most points that a panel draws one by one.
-const maxDots = 2000
+// MaxPoints is the most points that a panel draws one by one.
+const MaxPoints = 2000
 
 // groups returns the number of colours that p is drawn in.
 func (p Points) groups() int {

@@ -79,7 +79,7 @@ func (c chart) draw(p panel) {
 	c.bars.draw(p, func(count int) float64 { return p.up(float64(count)) })
 	vertices := max(4, figureVertices/c.panels/max(1, len(c.Lines)+2*len(c.Bands)))
 	// Bands lie under dots, but over bins, which would hide them.
-	dense := c.points > min(maxDots, figureDots/c.panels)
+	dense := c.points > min(MaxPoints, figureDots/c.panels)
 	for _, points := range c.Points {
 		if dense {
 			if len(c.Bands) > 0 || slices.ContainsFunc(c.Lines, func(l Line) bool { return l.Color == points.Color }) {

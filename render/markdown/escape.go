@@ -4,8 +4,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/reportgen/reportgen/render/doc"
 )
 
 // place is where text stands, which decides what in it would be read as markup.
@@ -17,9 +15,6 @@ const (
 	inCell
 	inLabel // of a link or picture, wherever that stands
 )
-
-// Escape returns s as one line that reads as s in a table cell, a heading or a link's label.
-func Escape(s string) string { return inline(doc.Plain(s), inLabel) }
 
 // line is Markdown being written.
 type line struct {

@@ -107,9 +107,6 @@ func TestEscapesOnlyWhereNeeded(t *testing.T) {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}
-	if got, want := Escape("a|[b]\nc"), `a\|\[b\] c`; got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
 }
 
 func TestMathsAndEmphasis(t *testing.T) {

@@ -54,7 +54,7 @@ type page []placed
 // Shares of the page left empty that are worth shrinking or moving a figure for, and moving it past a heading.
 const (
 	gapWorthFilling  = 0.08
-	gapWorthCrossing = 0.2
+	gapWorthCrossing = 0.35
 )
 
 // mostWaiting keeps figures and tables near the text that speaks of them.
