@@ -131,10 +131,13 @@ func (b *batch) run(ctx context.Context, jobs []*job) (*Summary, error) {
 			summary.Specs = append(summary.Specs, j.result)
 		}
 	}
-	if ctx.Err() == nil && b.target != nil && len(jobs) > 1 && b.Shard.has(0, 0) {
+	if b.target != nil && len(jobs) > 1 && b.Shard.has(0, 0) {
 		summary.Index = b.index(ctx, jobs)
 	}
-	return summary, ctx.Err()
+	if summary.Status() == Failed { // a cancellation that came too late to stop anything is no error
+		return summary, ctx.Err()
+	}
+	return summary, nil
 }
 
 // byData brings the jobs that share a data file together, so that few files are in memory at once.

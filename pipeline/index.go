@@ -18,6 +18,9 @@ func (b *batch) index(ctx context.Context, jobs []*job) (o Outcome) {
 	if !slices.ContainsFunc(jobs, (*job).yields) {
 		return o
 	}
+	if err := ctx.Err(); err != nil {
+		return Outcome{Err: err}
+	}
 	var list doc.List
 	for _, j := range jobs {
 		list.Items = append(list.Items, b.indexEntry(j))

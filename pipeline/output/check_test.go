@@ -37,6 +37,8 @@ func TestChangedResults(t *testing.T) {
 		{"cancellation", `{"fitted":1000.5,"residual":1e-13}`, `{"fitted":1000.5,"residual":-2e-13}`, ""},
 		{"small scale", `{"n":1000000,"sd":1e-12}`, `{"n":1000000,"sd":2e-12}`, "sd: 1e-12 -> 2e-12"},
 		{"small p", `{"t":12.5,"p":1e-30}`, `{"t":12.5,"p":2e-30}`, "p: 1e-30 -> 2e-30"},
+		{"tied ranks", `{"rhat":1.00004483857}`, `{"rhat":1.00004480533}`, ""},
+		{"other chains", `{"rhat":1.0001}`, `{"rhat":1.0005}`, "rhat: 1.0001 -> 1.0005"},
 		{"count", `{"n":99999999}`, `{"n":100000000}`, "n: 99999999 -> 100000000"},
 		{"kinds", `{"a":null,"b":"x","c":{},"d":true}`, `{"a":1,"b":"y","c":2,"e":[]}`,
 			`a: null -> 1; b: "x" -> "y"; c: {...} -> 2; d: true -> (absent); e: (absent) -> [...]`},

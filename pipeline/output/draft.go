@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/reportgen/reportgen/render"
 )
@@ -87,7 +88,8 @@ func (d *diskDraft) create(rel string) (*os.File, error) {
 	if err := d.mkdir(stage, path.Dir(d.local(rel))); err != nil {
 		return nil, err
 	}
-	return os.OpenFile(filepath.Join(stage, d.local(rel)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	// O_NONBLOCK means nothing to a plain file, and saves the four system calls that would set and unset it.
+	return os.OpenFile(filepath.Join(stage, d.local(rel)), os.O_WRONLY|os.O_CREATE|os.O_EXCL|syscall.O_NONBLOCK, 0o666)
 }
 
 func (d *diskDraft) write(files []render.File) error {

@@ -120,37 +120,30 @@ func TestABuildAfterAKillLosesNoFileOfTheUsers(t *testing.T) {
 	}
 }
 
-func TestFilesSavedDuringTheSwapSurvive(t *testing.T) {
-	root := t.TempDir()
-	plain.build(t, root)
-	tree{"hw/edited": "before"}.write(t, root)
-	late := tree{"hw/new": "n", "hw/edited": "after", "hw/folder/new": "f"}
-	f := interfering(root, true, 0, func() error {
-		must(t, os.Remove(filepath.Join(root, "hw/edited"))) // as an editor's rename-save does
-		late.write(t, root)
-		return nil
-	})
-	_, err := plain.offer(f)
-	f.Close()
-	must(t, err)
-	expect(t, root, plain.alone(t).plus(late))
-}
-
-func TestAFileSavedRightAfterTheSwapSurvives(t *testing.T) {
-	root, saved := t.TempDir(), tree{"hw/edited": "after"}
-	plain.build(t, root)
-	tree{"hw/edited": "before"}.write(t, root)
-	f := NewFolder(root, new(Inputs))
-	f.exchange = func(a, b string) error {
-		err := exchangeAtomically(a, b)
-		must(t, os.Remove(filepath.Join(root, "hw/edited")))
-		saved.write(t, root)
-		return err
+func TestFilesSavedAroundTheSwapSurvive(t *testing.T) {
+	saved := tree{"hw/new": "n", "hw/edited": "after", "hw/folder/new": "f"}
+	for _, saveFirst := range []bool{true, false} {
+		root := t.TempDir()
+		plain.build(t, root)
+		tree{"hw/edited": "before"}.write(t, root)
+		save := func() {
+			must(t, os.Remove(filepath.Join(root, "hw/edited"))) // as an editor's rename-save does
+			saved.write(t, root)
+		}
+		f := NewFolder(root, new(Inputs))
+		f.exchange = func(a, b string) error {
+			if saveFirst {
+				save()
+			} else {
+				defer save()
+			}
+			return exchangeAtomically(a, b)
+		}
+		_, err := plain.offer(f)
+		f.Close()
+		must(t, err)
+		expect(t, root, plain.alone(t).plus(saved))
 	}
-	_, err := plain.offer(f)
-	f.Close()
-	must(t, err)
-	expect(t, root, plain.alone(t).plus(saved))
 }
 
 func TestALiveRunsWorkIsNoLeftover(t *testing.T) {

@@ -14,6 +14,9 @@ const (
 	noiseOfValue = 1e-9
 	// or, for a difference that cancels such as a residual, this share of the numbers beside it.
 	noiseOfNeighbours = 1e-13
+	// R-hat ranks the draws' distances from their median. The two middle ones tie or not by their
+	// last bit, which moves it by a step. Draws that really change move the estimates beside it.
+	noiseOfRHat = 1e-4
 
 	maxChanges     = 200 // listed for one file
 	maxRowsChanged = 3   // listed for one list
@@ -77,8 +80,11 @@ func changedObject(name string, was, now map[string]any) (changes []string) {
 	}
 	for _, key := range slices.Compact(keys) {
 		slack := noiseOfNeighbours * largest
-		if key == "p" || key == "f_p" { // a tail probability is accurate however small it is
+		switch key {
+		case "p", "f_p": // a tail probability is accurate however small it is
 			slack = 0
+		case "rhat":
+			slack = noiseOfRHat
 		}
 		changes = append(changes, changed(name+key, member(was, key), member(now, key), slack)...)
 	}
