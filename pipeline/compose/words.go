@@ -90,7 +90,11 @@ func (w *Writer) Names(names []string) doc.Text {
 
 // Some lists items in prose, cutting a long list short.
 func (w *Writer) Some(items []doc.Text) doc.Text {
-	const most = 10
+	const mostItems, mostBytes = 10, 240
+	most := 0
+	for length := 0; most < min(len(items), mostItems) && length < mostBytes; most++ {
+		length += len(items[most].String())
+	}
 	if len(items) > most+1 {
 		return w.Say("and_more", "list", w.Join(items[:most], "join.item", "join.item"), "n", len(items)-most)
 	}
@@ -109,9 +113,9 @@ func (w *Writer) RowNumbers(rows []int) doc.Text {
 // Amount puts a unit, if there is one, after a number. Signs and kanji take no space.
 func (w *Writer) Amount(n doc.Number, unit string) doc.Text {
 	if first, _ := utf8.DecodeRuneInString(unit); unit == "" || unit == "°" || first == '%' || first == '℃' || unicode.In(first, unicode.Han, unicode.Katakana, unicode.Hiragana) {
-		return doc.Plain(n.String() + unit)
+		return doc.Plain(n.Grouped() + unit)
 	}
-	return doc.Plain(n.String() + " " + unit)
+	return doc.Plain(n.Grouped() + " " + unit)
 }
 
 // Comparative returns the word for more or for less that suits amounts of a unit.

@@ -4,6 +4,10 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rivo/uniseg"
 
 	"github.com/reportgen/reportgen/analyses/describe"
 	"github.com/reportgen/reportgen/analyses/design"
@@ -18,6 +22,7 @@ import (
 const (
 	maxMatrixTable   = 30
 	maxScatterMatrix = 6
+	maxHeaderWidth   = 70 // characters of all names; past it a matrix's columns are numbered
 	maxListedLevels  = 60
 	weakCorrelation  = 0.2
 )
@@ -194,12 +199,18 @@ func associations(w *compose.Writer, d Described, divisor doc.Text) {
 func matrixTable(w *compose.Writer, caption doc.Text, names []string, m [][]float64, round func(v float64, i, j int) doc.Number) {
 	headers := []any{""}
 	t := doc.Table{Caption: caption, Stubs: 1}
+	numbered := uniseg.StringWidth(strings.Join(names, "")) > max(maxHeaderWidth, 8*len(names))
 	for i, name := range names {
+		header := name
+		if numbered {
+			header = "(" + strconv.Itoa(i+1) + ")"
+			name = header + " " + name
+		}
 		row := []any{name}
 		for j, v := range m[i] {
 			row = append(row, round(v, i, j))
 		}
-		headers, t.Rows = append(headers, name), append(t.Rows, compose.Row(row...))
+		headers, t.Rows = append(headers, header), append(t.Rows, compose.Row(row...))
 	}
 	t.Columns = compose.Columns(1, headers...)
 	w.Table(t)

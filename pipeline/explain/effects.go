@@ -277,7 +277,7 @@ func effect(w *compose.Writer, m Model, change doc.Text, e ols.Estimate, held do
 	var interval doc.Text
 	if upper > lower {
 		suffix := choose(y.base > 0, "%", "")
-		interval = w.Say("effect.interval", "interval", m.intervalName(w), "lower", amount(lower).String()+suffix, "upper", amount(upper).String()+suffix)
+		interval = w.Say("effect.interval", "interval", m.intervalName(w), "lower", amount(lower).Grouped()+suffix, "upper", amount(upper).Grouped()+suffix)
 	}
 	return w.Say(key, "change", change, "y", w.Name(y.name), "amount", w.Amount(amount(value), y.unit), "direction", direction, "interval", interval, "held", held)
 }

@@ -92,10 +92,10 @@ func fittedEquation(w *compose.Writer, m Model) string {
 		if math.IsNaN(b.Value) {
 			continue
 		}
-		// An equation is used for computing, so it keeps its digits even where the error is large.
-		number := rounder(w, b)(b.Value)
-		if short := w.Number(b.Value); len(short.TeX()) > len(number.TeX()) && number.Value() != 0 {
-			number = short
+		// An equation is used for computing, so rounding must not move a term by much of σ.
+		number, column := rounder(w, b)(b.Value), m.OLS.Stats[j]
+		if finer := doc.Beside(b.Value, m.sigma()/math.Hypot(column.Mean, column.SD), 2); m.sigma() > 0 && len(finer.TeX()) > len(number.TeX()) {
+			number = finer
 		}
 		value := number.TeX()
 		if unsigned, negative := strings.CutPrefix(value, "-"); right != "" {

@@ -153,7 +153,7 @@ func predictionExample(w *compose.Writer, m Model, p Predicted, i int, one ols.P
 		round = func(v float64) doc.Number { return w.Number(math.Pow(logged.base, v)) }
 	}
 	return w.Say("predict.example", "at", at, "y", w.Name(y.name), "value", w.Amount(round(one.Mean.Value), y.unit),
-		"level", compose.Percent(p.Level), "lower", round(one.New.Lower), "upper", w.Amount(round(one.New.Upper), y.unit))
+		"level", compose.Percent(p.Level), "lower", round(one.New.Lower).Grouped(), "upper", w.Amount(round(one.New.Upper), y.unit))
 }
 
 func predictionWarnings(w *compose.Writer, m Model, p Predicted, all []ols.Prediction) {

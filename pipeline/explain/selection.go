@@ -9,6 +9,9 @@ import (
 	"github.com/reportgen/reportgen/render/figure"
 )
 
+// maxFindingBytes is the longest sentence of names that suits the summary.
+const maxFindingBytes = 200
+
 // Selection says how terms were chosen, what was dropped and why, and what that gained.
 func Selection(w *compose.Writer, r *selection.Result, from, chosen Model) {
 	o := r.Options
@@ -37,6 +40,9 @@ func Selection(w *compose.Writer, r *selection.Result, from, chosen Model) {
 	}
 	gain := selectionGain(w, r, from, chosen)
 	w.Paragraph(result, gain, choose(len(r.Dropped) > 0, w.Say("select.caution"), nil))
+	if len(result.String()) > maxFindingBytes {
+		result = w.Say("select.counts", "by", by, "n", len(chosen.Design.Terms), "from", len(from.Design.Terms))
+	}
 	w.Find(result, gain)
 	if r.LastTerm {
 		w.Warn(w.Say("select.last_term"))

@@ -59,7 +59,7 @@ func Scientific(v float64, digits int) Number {
 // its error and its bounds line up. A value too small for that place keeps one digit, unless it is
 // only rounding noise.
 func Beside(v, scale float64, digits int) Number {
-	const noise, mostDigits = 1e-10, 12
+	const noise, mostDigits, widestSpread = 1e-10, 12, 8
 	if scale = math.Abs(scale); scale == 0 || !finite(scale) || !finite(v) {
 		return Significant(v, digits)
 	}
@@ -68,6 +68,9 @@ func Beside(v, scale float64, digits int) Number {
 	}
 	decimals := digits - 1 - magnitude(scale)
 	shown := magnitude(v) + 1 + decimals
+	if v != 0 && magnitude(scale) >= widestSpread {
+		return Scientific(v, min(max(shown, 1), max(mostDigits, digits)))
+	}
 	size := magnitude(max(math.Abs(v), scale))
 	if size >= smallest && size < largest && (v == 0 || shown >= 1 && shown <= mostDigits) {
 		return Fixed(v, decimals)
@@ -136,13 +139,23 @@ func (n Number) Operand() string {
 	return n.TeX()
 }
 
-// Count returns a whole number, grouped in thousands.
-func Count(n int) string {
-	text := strconv.Itoa(n)
-	for i := len(text) - 3; n > 0 && i > 0; i -= 3 {
-		text = text[:i] + "," + text[i:]
+// Grouped is String for prose, where five digits or more are grouped in thousands.
+func (n Number) Grouped() string {
+	if n.exponent != 0 || !(math.Abs(n.Value()) >= 10_000) {
+		return n.String()
 	}
-	return text
+	return Number{digits: group(n.digits)}.String()
+}
+
+// Count returns a whole number, grouped in thousands.
+func Count(n int) string { return group(strconv.Itoa(n)) }
+
+func group(digits string) string {
+	whole, _, _ := strings.Cut(digits, ".")
+	for i := len(whole) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
 }
 
 // breakTie moves v away from zero by more than its last bits can differ between processors, so

@@ -30,7 +30,7 @@ func TestDocument(t *testing.T) {
 		doc.Note{Kind: doc.Findings, Title: "Findings", Blocks: []doc.Block{list}},
 		doc.Heading{Level: 1, Number: "1", Text: doc.Plain("Fit")},
 		list, list,
-		doc.List{Ordered: true, Start: 9, Items: [][]doc.Block{{paragraph("c"), doc.Equation{TeX: `a\,b`}}, {list}}},
+		doc.List{Ordered: true, Start: 9, Items: [][]doc.Block{{paragraph("c"), doc.Equation{TeX: `a\;b`}}, {list}}},
 		doc.Code{Lang: "r", Text: "```\nx"},
 		doc.Table{Label: "Table 1", Caption: doc.Plain("Terms"), Footnote: doc.Plain("Note"),
 			Columns: []doc.Column{{}, {Header: doc.TeX("|t|"), Align: doc.Decimal}},
@@ -60,7 +60,7 @@ Me · 2024
 
 9. c
 
-   $'\displaystyle a\,b'$
+   $'\displaystyle a\;b'$
 
 10. - a
     - b
@@ -115,17 +115,18 @@ func TestMathsAndEmphasis(t *testing.T) {
 	}
 	math := func(src string) doc.Span { return doc.Span{Text: src, Style: doc.Math | doc.Italic} }
 	for want, block := range map[string]doc.Block{
-		"係数 $b_1$ は":                       around("係数", math("b_1"), "は"),
-		"($R^2$).":                         around("(", math("R^2"), ")."),
-		"$`\\hat{b}_1`$ -fold":             around("", math(`\hat{b}_1`), "-fold"),
-		"$`a*b`$":                          around("", math("a*b"), ""),
-		`$$\hat{y}_i = a + x_i$$`:          doc.Equation{TeX: "\\hat{y}_i =\n a + x_i"},
-		"```math\n\\hat{y}_i = x_{i}\n```": doc.Equation{TeX: `\hat{y}_i = x_{i}`},
-		"```math\n\\{a\\}\n```":            doc.Equation{TeX: `\{a\}`},
-		"これは「**重要**」です":                    around("これは", doc.Span{Text: "「重要」", Style: doc.Bold}, "です"),
-		"a `` `b `` c":                     around("a ", doc.Span{Text: "`b", Style: doc.Mono}, " c"),
-		"~~a~~[*b*](u)":                    doc.Paragraph{Text: doc.Text{{Text: "a", Style: doc.Strike}, {Text: "b", Style: doc.Italic, URL: "u"}}},
-		"a **(b)** c":                      around("a", doc.Span{Text: " (b) ", Style: doc.Bold}, "c"),
+		"係数 $b_1$ は":              around("係数", math("b_1"), "は"),
+		"($R^2$).":                around("(", math("R^2"), ")."),
+		"$`\\hat{b}_1`$ -fold":    around("", math(`\hat{b}_1`), "-fold"),
+		"$`a*b`$":                 around("", math("a*b"), ""),
+		`$$\hat{y}_i = a + x_i$$`: doc.Equation{TeX: "\\hat{y}_i =\n a + x_i"},
+		`$$\hat{y} _ i = 2\thinspace x _ {i}^\ast$$`: doc.Equation{TeX: `\hat{y}_i = 2\,x_{i}^*`},
+		`$${\text{a}{\ast}\text{b}}_i$$`:             doc.Equation{TeX: `\text{a*b}_i`},
+		"```math\n\\{a\\}\n```":                      doc.Equation{TeX: `\{a\}`},
+		"これは「**重要**」です":                              around("これは", doc.Span{Text: "「重要」", Style: doc.Bold}, "です"),
+		"a `` `b `` c":                               around("a ", doc.Span{Text: "`b", Style: doc.Mono}, " c"),
+		"~~a~~[*b*](u)":                              doc.Paragraph{Text: doc.Text{{Text: "a", Style: doc.Strike}, {Text: "b", Style: doc.Italic, URL: "u"}}},
+		"a **(b)** c":                                around("a", doc.Span{Text: " (b) ", Style: doc.Bold}, "c"),
 	} {
 		if got := written(block); got != want {
 			t.Errorf("got %q, want %q", got, want)

@@ -36,7 +36,7 @@ func equation(src string, inList bool) string {
 		return ""
 	case isInert(src) && !hasEmphasis(src):
 		return "$$" + src + "$$"
-	case plain != "" && isInert(plain):
+	case isInert(plain):
 		return "$$" + plain + "$$"
 	case inList: // where GitHub shows a math fence as code
 		return "$`\\displaystyle " + src + "`$"
@@ -45,15 +45,10 @@ func equation(src string, inList bool) string {
 }
 
 // respelt returns the same mathematics without the commonest things that Markdown would change,
-// because more viewers know $$ than a math fence. It returns "" if that would alter any text.
+// because more viewers know $$ than a math fence. tex.GitHub has moved these out of any \text.
 func respelt(src string) string {
-	for _, after := range strings.Split(src, `\text`)[1:] {
-		if text, _, _ := strings.Cut(after, "}"); strings.ContainsAny(text, `_*\`) || strings.Count(text, "{") > 1 {
-			return ""
-		}
-	}
 	// An underscore between spaces cannot mark emphasis.
-	return strings.NewReplacer(`\\`, `\\`, `\_`, `\_`, `\*`, `\*`, `\,`, `\thinspace `, "*", `\ast `, "_", " _ ").Replace(src)
+	return strings.TrimSpace(strings.NewReplacer(`\\`, `\\`, `\_`, `\_`, `\*`, `\*`, `\,`, `\thinspace `, "*", `\ast `, "_", " _ ").Replace(src))
 }
 
 // oneLine returns the same TeX as GitHub needs it spelt, on one line and with no backtick to end it.
