@@ -18,7 +18,8 @@ archives:
     files:
       - README*.md
       - LICENSE
-      - docs/**/*
+      - docs
+      # With those of Liberation and the Go fonts, which gonum/plot links in.
       - src: render/font/faces/LICENSE-*
         dst: font-licences
         strip_parent: true
