@@ -61,6 +61,9 @@ func PIs(p float64) doc.Text {
 	if p < 0.001 {
 		return doc.TeX("p " + P(p))
 	}
+	if p > 0.999 {
+		return doc.TeX("p > 0.999")
+	}
 	return doc.TeX("p = " + P(p))
 }
 

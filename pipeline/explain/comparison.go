@@ -131,13 +131,13 @@ func criteriaTable(w *compose.Writer, r *compare.Result) {
 			verdicts = append(verdicts, verdict)
 		}
 	}
-	w.Paragraph(w.Say("compare.criteria", "table", w.NextTable()), choose(r.Mixed, w.Say("compare.mixed"), nil))
+	w.Paragraph(append([]doc.Text{w.Say("compare.criteria", "table", w.NextTable()), choose(r.Mixed, w.Say("compare.mixed"), nil)}, verdicts...)...)
 	t := doc.Table{Caption: w.Say("compare.criteria.caption"), Stubs: 1, Columns: compose.Columns(1, headers...)}
 	for _, row := range rows {
 		t.Rows = append(t.Rows, compose.Row(row...))
 	}
 	w.Table(t)
-	if w.Paragraph(verdicts...); len(verdicts) > 0 {
+	if len(verdicts) > 0 {
 		w.Find(verdicts[0])
 	}
 }

@@ -66,7 +66,7 @@ func (t *typesetter) heading(h doc.Heading, f frame) {
 		c.bookmarks = append(c.bookmarks, bookmark{title, depth, top - 8})
 		number.draw(c, x, top+baseline)
 	})
-	t.bands[first].section = h.Level <= 1
+	t.bands[first].section = h.Level <= 2
 	t.keepFrom(first)
 	t.space(st.after)
 }
