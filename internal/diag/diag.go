@@ -129,9 +129,14 @@ func Flatten(err error) []error {
 	seen := map[any]bool{}
 	for _, inner := range joined.Unwrap() {
 		for _, leaf := range Flatten(inner) {
-			var identity any = leaf.Error()
-			if inline, ok := errors.AsType[*Inline](leaf); ok {
-				identity = *inline
+			var identity any
+			switch leaf := leaf.(type) {
+			case *Inline:
+				identity = *leaf
+			case *Error: // without its line's text, which may be long
+				identity = [2]string{leaf.Pos.String(), leaf.Message}
+			default:
+				identity = leaf.Error()
 			}
 			if !seen[identity] {
 				seen[identity], all = true, append(all, leaf)

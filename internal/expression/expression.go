@@ -59,6 +59,31 @@ func (e *Expr) Names() []Name {
 	return all
 }
 
+// Paths lists the names as written with their dots, such as Solar.R and m.coef.x, up to any index.
+func (e *Expr) Paths() []string {
+	var all []string
+	e.root.walk(func(n *node) {
+		if n.kind != pathNode {
+			return
+		}
+		path := n.args[0].text
+		for _, step := range n.args[1:] {
+			if step.kind != keyNode && step.kind != textNode {
+				break
+			}
+			path += "." + step.text
+		}
+		all = append(all, path)
+	})
+	return all
+}
+
+// Draws reports whether the expression draws random numbers.
+func (e *Expr) Draws() (draws bool) {
+	e.root.walk(func(n *node) { draws = draws || n.kind == callNode && (n.text == "normal" || n.text == "uniform") })
+	return draws
+}
+
 // Columns lists the distinct columns of s.Frame that the expression reads.
 func (e *Expr) Columns(s Scope) []*frame.Column {
 	c := newCompiler(e, s, true)

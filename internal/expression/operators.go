@@ -90,7 +90,7 @@ func (c *compiler) comparable(other, v value) value {
 
 func (c *compiler) compare(n *node, args []value) value {
 	args[0], args[1] = c.comparable(args[1], args[0]), c.comparable(args[0], args[1])
-	if common, _ := c.unify(args); common == text && n.text != "==" && n.text != "!=" {
+	if common, _ := c.unify(args); common == text && n.text != "==" && n.text != "!=" && len(c.errs) == 0 {
 		return c.fail(n, diag.At(n.at, "text has no order to compare by %s", n.text).
 			WithHint(`list the values, as in x in ["a", "b"], or give the column a type under data.columns`))
 	}

@@ -34,15 +34,21 @@ func Find(name string, known []string) int {
 	return found
 }
 
-// Suggest returns a hint for a name that is not in known: the nearest ones, else what there is.
-func Suggest(name string, known []string) string {
+// longestCompared bounds the characters of a name whose edit distances are worth computing.
+const longestCompared = 200
+
+// Nearest returns those of known that name may be a slip for.
+func Nearest(name string, known []string) []string {
 	key := Fold(name)
 	length := utf8.RuneCountInString(key)
 	var nearest []string
 	best := min(max(1, (length+1)/3), length-1)
 	for _, candidate := range known {
 		folded := Fold(candidate)
-		distance := levenshtein.ComputeDistance(key, folded)
+		distance := best + 1
+		if length <= longestCompared && len(folded) <= 4*longestCompared {
+			distance = levenshtein.ComputeDistance(key, folded)
+		}
 		if length > 1 && strings.Contains(folded, key) {
 			distance = min(distance, 1)
 		}
@@ -53,7 +59,15 @@ func Suggest(name string, known []string) string {
 			nearest = append(nearest, candidate)
 		}
 	}
-	switch {
+	return nearest
+}
+
+// Suggest returns a hint for a name that is not in known: the nearest ones, else what there is.
+func Suggest(name string, known []string) string {
+	parts := strings.FieldsFunc(Fold(name), func(r rune) bool { return r == ',' || r == '、' })
+	switch nearest := Nearest(name, known); {
+	case len(parts) > 1 && Find(parts[0], known) >= 0:
+		return "write several names as [a, b], with plain and not full-width commas"
 	case len(nearest) > 0:
 		return "did you mean " + strings.Join(quote(nearest[:min(len(nearest), 3)]), " or ") + "?"
 	case len(known) == 0:

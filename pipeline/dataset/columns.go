@@ -27,6 +27,7 @@ func named(file *frame.Frame, s *spec.Spec) (*frame.Frame, error) {
 			from = column.From
 		}
 		switch i := names.Find(from.Value, inFile); {
+		case !column.From.Given() && slices.Contains(derived, key.Value) && !slices.Contains(inFile, key.Value):
 		case i < 0 && (column.From.Given() || names.Find(key.Value, derived) < 0):
 			errs = append(errs, from.Errorf("unknown column %q", from.Value).WithHint("%s", names.Suggest(from.Value, slices.Concat(inFile, derived))))
 		case i >= 0 && settled[i]:
@@ -51,10 +52,10 @@ func named(file *frame.Frame, s *spec.Spec) (*frame.Frame, error) {
 	return &f, errors.Join(errs...)
 }
 
-// declared applies what data.columns says of a derived column.
-func declared(c *frame.Column, columns spec.Map[spec.Column]) (*frame.Column, error) {
+// declared applies what data.columns says of a derived column, which joins the columns named others.
+func declared(c *frame.Column, columns spec.Map[spec.Column], others []string) (*frame.Column, error) {
 	i := names.Find(c.Name, spec.Values(columns.Keys))
-	if i < 0 {
+	if i < 0 || columns.Keys[i].Value != c.Name && slices.Contains(others, columns.Keys[i].Value) {
 		return c, nil
 	}
 	d := columns.Values[i]

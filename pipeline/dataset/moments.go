@@ -33,6 +33,9 @@ func moments(d *spec.Data) (*frame.Moments, error) {
 				in.SD[i] = m.SD.Values[k].Value
 			}
 		}
+		if len(m.SD.Keys) < len(in.Names) {
+			errs = append(errs, m.SD.Errorf("sd needs a value for each of %s", names.List(in.Names)))
+		}
 	}
 	for k, c := range d.Columns.Values {
 		if i := find(d.Columns.Keys[k]); i >= 0 {

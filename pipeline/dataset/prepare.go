@@ -7,14 +7,12 @@ import (
 
 	"github.com/reportgen/reportgen/analyses/frame"
 	"github.com/reportgen/reportgen/internal/expression"
+	"github.com/reportgen/reportgen/internal/names"
 	"github.com/reportgen/reportgen/internal/random"
 	"github.com/reportgen/reportgen/internal/table"
 	"github.com/reportgen/reportgen/internal/tree"
 	"github.com/reportgen/reportgen/pipeline/spec"
 )
-
-// maxDerivedCells bounds the memory that a few lines of derive can ask for: 8 GB.
-const maxDerivedCells = 1_000_000_000
 
 // Data is what one report works on: a Frame, or else Moments.
 type Data struct {
@@ -26,8 +24,11 @@ type Data struct {
 	Where    Filtered
 	// Ungrouped counts the rows that are in no variant because each.column is missing there.
 	Ungrouped int
-	// Label names the rows; it is empty if nothing does.
-	Label string
+	// Label is the column that names the rows in the report: data.label, or else RowNames, the
+	// one that does so in the file. Either may be empty.
+	Label, RowNames string
+	// Recipes has an entry for each derived column.
+	Recipes map[string]Recipe
 
 	Variant Variant
 	Params  *tree.Object
@@ -62,13 +63,12 @@ func (s *Source) Prepare(variant int) (*Data, error) {
 	} else if size.Given() {
 		d.Frame = d.Frame.Take(sample(size.Value, d.Frame.Rows, d.Random.With("sample")))
 	}
+	d.Label = d.RowNames
 	if label := s.spec.Data.Label; label.Given() {
 		column, err := Column(d.Frame, label)
 		if errs = append(errs, err); err == nil {
 			d.Label = column.Name
 		}
-	} else if d.Table != nil && d.Table.RowNames != "" {
-		d.Label = d.Frame.Columns[slices.Index(d.Table.Frame.Names(), d.Table.RowNames)].Name
 	}
 	return &d, errors.Join(errs...)
 }
@@ -81,7 +81,7 @@ func (d *Data) choose(s *spec.Spec, v Variant) {
 		return
 	}
 	for i, key := range v.params.Keys {
-		if at := slices.Index(d.Params.Keys, key); at < 0 {
+		if at := names.Find(key, spec.Values(s.Params.Keys)); at < 0 {
 			d.Params.Add(key, v.params.Values[i])
 		} else if v.params.Values[i] != nil {
 			d.Params.Values[at] = v.params.Values[i]
@@ -90,42 +90,10 @@ func (d *Data) choose(s *spec.Spec, v Variant) {
 }
 
 func (d *Data) deriveAndFilter(s *spec.Data) error {
-	if len(s.Derive.Keys)*d.Frame.Rows > maxDerivedCells {
-		return s.Derive.Errorf("derive would make more than %d cells", maxDerivedCells)
-	}
-	f := *d.Frame
-	f.Columns = slices.Clone(f.Columns)
-	scope := expression.Scope{Frame: &f, Values: tree.New("params", d.Params)}
-	var errs []error
-	for i, name := range s.Derive.Keys {
-		scope.Random = d.Random.With("derive", name.Value)
-		column, err := derive(name.Value, s.Derive.Values[i], scope)
-		if err == nil {
-			column, err = declared(column, s.Columns)
-		}
-		if err != nil {
-			// What uses the column then fails with this error and not with a new one.
-			errs, column = append(errs, err), &frame.Column{Name: name.Value, Type: frame.Number, Numbers: make([]float64, f.Rows), Fault: err}
-		}
-		if at := slices.Index(f.Names(), name.Value); at >= 0 {
-			f.Columns[at] = column
-		} else {
-			f.Columns = append(f.Columns, column)
-		}
-	}
-	scope.Random = random.Key{}
+	deriveErr := d.derive(s)
 	var err error
-	d.Frame, d.Where, err = Filter(s.Where, scope)
-	return errors.Join(append(errs, err)...)
-}
-
-func derive(name string, text spec.Text, scope expression.Scope) (*frame.Column, error) {
-	e, err := Compile(text, expression.ForColumn, scope)
-	if err != nil {
-		return nil, err
-	}
-	column, err := e.Column(name, scope)
-	return column, text.Locate(err)
+	d.Frame, d.Where, err = Filter(s.Where, expression.Scope{Frame: d.Frame, Values: tree.New("params", d.Params)})
+	return errors.Join(deriveErr, err)
 }
 
 // Compile parses an expression of a spec and checks it for its use.

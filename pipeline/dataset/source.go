@@ -40,6 +40,9 @@ func Open(ctx context.Context, s *spec.Spec, read ReadTable) (*Source, error) {
 		}
 		source.base.Frame, err = named(source.base.Table.Frame, s)
 		source.base.RowsRead = source.base.Frame.Rows
+		if t := source.base.Table; t.RowNames != "" {
+			source.base.RowNames = source.base.Frame.Columns[slices.Index(t.Frame.Names(), t.RowNames)].Name
+		}
 	case d.Rows.Given():
 		source.base.Frame, err = named(&frame.Frame{Rows: d.Rows.Value}, s)
 		source.base.RowsRead = d.Rows.Value
@@ -48,6 +51,9 @@ func Open(ctx context.Context, s *spec.Spec, read ReadTable) (*Source, error) {
 			return nil, err
 		}
 		source.base.RowsRead = source.base.Moments.N
+	}
+	if len(d.Derive.Keys)*source.base.RowsRead > maxDerivedCells {
+		return nil, d.Derive.Errorf("derive would make more than %d cells", maxDerivedCells)
 	}
 	if s.Each != nil {
 		if eachErr := source.listVariants(ctx, read); eachErr != nil {
@@ -82,6 +88,9 @@ func tableOptions(d *spec.Data) table.Options {
 		o.Footer = &d.Footer.Value
 	}
 	for i, c := range d.Columns.Values {
+		if !c.From.Given() && slices.Contains(spec.Values(d.Derive.Keys), d.Columns.Keys[i].Value) {
+			c.Levels = nil // they are the derived column's, not those of the file's column that it replaces
+		}
 		if c.Type.Given() || c.Levels != nil {
 			o.Columns[c.From.Or(d.Columns.Keys[i].Value)] = table.ColumnOptions{Type: frame.Type(c.Type.Value), Levels: spec.Values(c.Levels)}
 		}
@@ -122,6 +131,19 @@ func checkKeys(d *spec.Data) error {
 	for _, c := range d.Columns.Values {
 		if c.Levels != nil && c.Type.Or(string(frame.Text)) != string(frame.Text) {
 			errs = append(errs, c.Type.Errorf("a column with levels is text, not a %s", c.Type.Value).WithHint("remove type or levels"))
+		}
+		seen := map[string]bool{}
+		for _, level := range c.Levels {
+			if seen[level.Value] {
+				errs = append(errs, level.Errorf("the level %q is given twice", level.Value))
+			}
+			seen[level.Value] = true
+		}
+	}
+	for i, line := range d.Header {
+		if len(d.Header) > 2 && line.Value != d.Header[0].Value+i {
+			errs = append(errs, line.Errorf("the header's lines must follow one another").WithHint("give its first and last lines"))
+			break
 		}
 	}
 	return errors.Join(errs...)

@@ -83,7 +83,7 @@ func (s *Source) group(name spec.Text) error {
 		if column.Type == frame.Number {
 			value = column.Numbers[rows[code][0]]
 		}
-		v := Variant{Name: level, ID: folderName(level), Of: column.Name, rows: rows[code], params: variantParams(column.Name, value)}
+		v := Variant{Name: level, ID: folderName(level), Of: column.Name, rows: rows[code], params: withVariant(tree.New(column.Name, value), value)}
 		if other, clash := taken[names.Fold(v.ID)]; clash {
 			return name.Errorf("the values %q and %q would share the folder %q", other, level, v.ID).
 				WithHint("derive a column that tells them apart, or that joins them")
@@ -99,46 +99,47 @@ func (s *Source) group(name spec.Text) error {
 	return nil
 }
 
-func variantParams(column string, value any) *tree.Object {
-	params := tree.New("variant", value)
-	if column != "variant" {
-		params.Add(column, value)
+// withVariant adds params.variant, unless the user has a column of that name.
+func withVariant(params *tree.Object, value any) *tree.Object {
+	if slices.ContainsFunc(params.Keys, func(key string) bool { return strings.EqualFold(key, "variant") }) {
+		return params
 	}
-	return params
+	return params.Add("variant", value)
 }
 
 func roster(ctx context.Context, each *spec.Each, read ReadTable) ([]Variant, error) {
 	t, err := Read(ctx, read, each.File, table.Options{AllText: true, Encoding: each.Encoding.Value}, map[string]spec.Place{"encoding": each.Encoding.Place})
-	if err != nil {
+	if fault, ok := errors.AsType[*diag.Error](err); ok && strings.Contains(fault.Hint, "data.") {
+		return nil, fault.Pos.Errorf("%s", fault.Message).WithHint("a roster has a line of column names, then one line for each student")
+	} else if err != nil {
 		return nil, err
 	}
-	ids := t.Frame.Columns[0]
-	switch {
-	case each.ID.Given():
-		if ids, err = Column(t.Frame, each.ID); err != nil {
-			return nil, err
-		}
-	case len(t.Frame.Columns) > 1:
-		return nil, each.Errorf("each needs id, the roster's column that names each report").WithHint("choose from %s", names.List(t.Frame.Names()))
+	// Even one column must be named, or a list without a header would lose its first student.
+	if !each.ID.Given() {
+		return nil, each.Errorf("each needs id, the roster's column that names each report").WithHint("its header has %s", names.List(t.Frame.Names()))
+	}
+	ids, err := Column(t.Frame, each.ID)
+	if err != nil {
+		return nil, err
 	}
 	if t.Frame.Rows > maxVariants {
 		return nil, each.File.Errorf("the roster has more than %d rows, the limit of variants", maxVariants)
 	}
 	variants := make([]Variant, t.Frame.Rows)
 	var errs []error
-	firstRow := map[string]int{}
+	columns, firstRow := t.Frame.Names(), map[string]int{}
 	for row := range variants {
 		id := ids.Cell(row)
 		if fault := checkID(id, t, row, firstRow); fault != nil && len(errs) < 20 {
 			errs = append(errs, fault)
 		}
-		params := variantParams(ids.Name, id)
-		for _, c := range t.Frame.Columns {
-			if c != ids && c.Name != "variant" {
-				params.Add(c.Name, cellParam(c.Cell(row)))
+		params := tree.Keyed(columns, func(j int) any {
+			if c := t.Frame.Columns[j]; c != ids {
+				return cellParam(c.Cell(row))
 			}
-		}
-		variants[row] = Variant{Name: id, ID: id, Of: ids.Name, params: params}
+			return id
+		})
+		variants[row] = Variant{Name: id, ID: id, Of: ids.Name, params: withVariant(params, id)}
 	}
 	return variants, errors.Join(errs...)
 }

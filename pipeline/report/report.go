@@ -6,7 +6,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/reportgen/reportgen/internal/diag"
 	"github.com/reportgen/reportgen/internal/tree"
 	"github.com/reportgen/reportgen/pipeline/compose"
 	"github.com/reportgen/reportgen/pipeline/dataset"
@@ -63,7 +62,7 @@ type Built struct {
 // It fits nothing.
 func Prepare(ctx context.Context, name string, s *spec.Spec, read ReadTable) (*Plan, error) {
 	p := &Plan{name: name, spec: s, files: &stages.Files{Read: read}, Roster: s.Each != nil && s.Each.File.Given()}
-	errs := append(slices.Clone(s.Faults), p.loadFonts())
+	errs := []error{p.loadFonts()}
 	if s.Data != nil && !s.Data.Broken() && (s.Each == nil || !s.Each.Broken()) {
 		var err error
 		if p.source, err = dataset.Open(ctx, s, read); p.source != nil {
@@ -74,7 +73,7 @@ func Prepare(ctx context.Context, name string, s *spec.Spec, read ReadTable) (*P
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	if err := inFileOrder(errors.Join(errs...)); err != nil {
+	if err := tidy(s, errors.Join(errs...)); err != nil {
 		return nil, err
 	}
 	for _, v := range p.source.Variants {
@@ -119,13 +118,13 @@ func (p *Plan) bind(ctx context.Context, variant int) (*bound, error) {
 // Validate checks one variant's data against the stages, without fitting.
 func (p *Plan) Validate(ctx context.Context, variant int) error {
 	_, err := p.bind(ctx, variant)
-	return inFileOrder(err)
+	return tidy(p.spec, err)
 }
 
 func (p *Plan) run(ctx context.Context, variant int) (*bound, *stages.Results, error) {
 	b, err := p.bind(ctx, variant)
 	if err != nil {
-		return nil, nil, inFileOrder(err)
+		return nil, nil, tidy(p.spec, err)
 	}
 	results, err := b.program.Run(ctx)
 	return b, results, err
@@ -195,25 +194,4 @@ func (p *Plan) render(w *compose.Writer, d *doc.Document, name string, formats [
 	}
 	files, err := render.Files(d, name, formats, p.fonts)
 	return files, p.locateRendering(err)
-}
-
-// inFileOrder sorts the errors in err by their line in each file.
-func inFileOrder(err error) error {
-	all := diag.Flatten(err)
-	files := map[string]int{}
-	rank := func(err error) []int {
-		located, ok := errors.AsType[*diag.Error](err)
-		if !ok {
-			return nil
-		}
-		if files[located.Pos.File] == 0 {
-			files[located.Pos.File] = len(files) + 1
-		}
-		return []int{files[located.Pos.File], located.Pos.Line, located.Pos.Column}
-	}
-	for _, one := range all {
-		rank(one)
-	}
-	slices.SortStableFunc(all, func(a, b error) int { return slices.Compare(rank(a), rank(b)) })
-	return errors.Join(all...)
 }

@@ -16,6 +16,10 @@ type decoder struct {
 	file      *source
 	overrides map[*yaml.Node]*source
 	faults    []error
+	// mistyped are the faults on lines that YAML has misread, after which nothing can be trusted.
+	mistyped []error
+	// guessed counts the faults that were read past as the author must have meant them.
+	guessed int
 }
 
 // custom is a type that is not simply a struct of keys.
@@ -34,9 +38,15 @@ func (d *decoder) at(node *yaml.Node) Place {
 	return Place{source: d.file, node: node}
 }
 
+// maxHinted bounds the faults whose line is quoted and searched, since one line can hold them all.
+const maxHinted = 100
+
 func (d *decoder) fail(err *diag.Error) {
+	if len(d.faults) >= maxHinted {
+		err.Pos.Source = ""
+	}
 	if hint := typingHint(err.Pos.Source); hint != "" {
-		err.Hint = hint
+		err.Hint, d.mistyped = hint, append(d.mistyped, err)
 	}
 	d.faults = append(d.faults, err)
 }
@@ -61,21 +71,21 @@ func (d *decoder) decode(node *yaml.Node, into reflect.Value, key string, r rule
 			d.decode(item, into.Index(i), key, r)
 		}
 	default:
-		before := len(d.faults)
+		before := len(d.faults) - d.guessed
 		target := into.Addr().Interface()
 		if c, ok := target.(custom); ok {
 			c.decode(d, at, key, r)
 		} else {
 			d.decodeStruct(at, into, key)
 		}
-		at.broken = len(d.faults) > before
+		at.broken = len(d.faults)-d.guessed > before
 		*target.(interface{ place() *Place }).place() = at
 	}
 }
 
 func (d *decoder) decodeStruct(at Place, into reflect.Value, key string) {
 	fields := fieldsOf(into.Type())
-	if at.node.Kind != yaml.MappingNode && !isEmpty(at.node) {
+	if at.node.Kind != yaml.MappingNode && !isNull(at.node) {
 		if i := slices.IndexFunc(fields, func(f field) bool { return f.short }); i >= 0 {
 			d.decode(at.node, into.FieldByIndex(fields[i].index), key, fields[i].rules)
 			return
@@ -85,19 +95,23 @@ func (d *decoder) decodeStruct(at Place, into reflect.Value, key string) {
 		return
 	}
 	seen := map[string]bool{}
-	misspelt := false
+	unknown := 0
 	for _, e := range d.entries(at) {
-		i := slices.IndexFunc(fields, func(f field) bool { return f.key != "" && f.key == e.key.Value })
-		if i < 0 {
-			misspelt = true
-			d.fail(e.key.Errorf("unknown key %q in %s", e.key.Value, key).WithHint("%s", keyHint(at, e, keysOf(fields))))
+		if i := indexOf(fields, e.key.Value); i >= 0 {
+			seen[e.key.Value] = true
+			d.decode(e.value, into.FieldByIndex(fields[i].index), e.key.Value, fields[i].rules)
 			continue
 		}
-		seen[e.key.Value] = true
-		d.decode(e.value, into.FieldByIndex(fields[i].index), e.key.Value, fields[i].rules)
+		unknown++
+		d.fail(e.key.Errorf("unknown key %q in %s", e.key.Value, key).WithHint("%s", keyHint(at, e, keysOf(fields))))
+		if meant := names.Nearest(e.key.Value, keysOf(fields)); len(meant) == 1 && valueIndex(at.node, meant[0]) < 0 &&
+			d.guess(e.value, into, fields[indexOf(fields, meant[0])]) {
+			seen[meant[0]] = true
+			unknown--
+		}
 	}
 	for _, f := range fields {
-		if f.required && !seen[f.key] && !misspelt {
+		if f.required && !seen[f.key] && unknown == 0 {
 			missing := at.Errorf("%s needs %q", key, f.key).WithHint("%s: %s", f.key, f.doc)
 			if f.enum != nil {
 				missing.Hint += " Choose from " + names.List(f.enum)
@@ -105,6 +119,16 @@ func (d *decoder) decodeStruct(at Place, into reflect.Value, key string) {
 			d.fail(missing)
 		}
 	}
+}
+
+// guess takes a misspelt key for f if its value suits f, so that the rest of the spec can be checked.
+func (d *decoder) guess(node *yaml.Node, into reflect.Value, f field) bool {
+	trial, value := &decoder{file: d.file, overrides: d.overrides}, reflect.New(f.typ).Elem()
+	if trial.decode(node, value, f.key, f.rules); trial.faults == nil {
+		into.FieldByIndex(f.index).Set(value)
+		d.guessed++
+	}
+	return trial.faults == nil
 }
 
 func keyHint(mapping Place, e entry, known []string) string {
@@ -164,7 +188,7 @@ func (d *decoder) merged(at Place) (all []entry) {
 }
 
 func (m *Map[T]) decode(d *decoder, at Place, key string, r rules) {
-	if at.node.Kind != yaml.MappingNode && !isEmpty(at.node) {
+	if at.node.Kind != yaml.MappingNode && !isNull(at.node) {
 		d.fail(at.Errorf("%s takes names and values, not %s", key, describe(at.node)).WithHint("write {name: value, ...}"))
 		return
 	}
@@ -212,9 +236,10 @@ func (s *Stage) decode(d *decoder, at Place, _ string, _ rules) {
 	d.fail(kind.Errorf("unknown stage %q", kind.Value).WithHint("%s", names.Suggest(kind.Value, known)))
 }
 
-func isEmpty(node *yaml.Node) bool {
-	return node.Kind == yaml.ScalarNode && node.Tag == "!!null" && node.Value == ""
-}
+// isNull holds for null, ~ and nothing. Where text is expected, only the last is not text.
+func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.Tag == "!!null" }
+
+func isEmpty(node *yaml.Node) bool { return isNull(node) && node.Value == "" }
 
 func describe(node *yaml.Node) string {
 	switch {

@@ -63,6 +63,10 @@ func fieldsOf(t reflect.Type) []field {
 	return fields
 }
 
+func indexOf(fields []field, key string) int {
+	return slices.IndexFunc(fields, func(f field) bool { return f.key != "" && f.key == key })
+}
+
 func keysOf(fields []field) []string {
 	var keys []string
 	for _, f := range fields {

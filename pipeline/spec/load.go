@@ -71,6 +71,9 @@ func Parse(path string, text []byte, o Overrides) (*Spec, error) {
 	}
 	s := &Spec{Path: path}
 	d.decode(root, reflect.ValueOf(s).Elem(), "the spec", rules{})
+	if d.mistyped != nil {
+		return nil, errors.Join(d.mistyped...)
+	}
 	s.Faults = d.faults
 	return s, nil
 }
@@ -104,7 +107,8 @@ func parseYAML(path string, raw []byte) (*source, *yaml.Node, error) {
 	return file, document.Content[0], nil
 }
 
-// measure refuses a tree that is too deep or too large, as a few nested aliases can make it.
+// measure refuses a tree that is too deep or too large, as a few nested aliases can make it, or
+// that has a value in pieces.
 func (d *decoder) measure(node *yaml.Node, depth int, budget *int) error {
 	at := d.at(node)
 	if *budget -= 1 + len(at.node.Value)/64; *budget < 0 {
@@ -112,6 +116,9 @@ func (d *decoder) measure(node *yaml.Node, depth int, budget *int) error {
 	}
 	if depth > maxDepth {
 		return at.Errorf("the spec nests more than %d levels deep", maxDepth)
+	}
+	if cut := cutByComma(at.node); cut != nil {
+		return d.at(cut).Errorf("inside { } or [ ], a comma ends this value before its closing bracket").WithHint("put the whole value in single quotes")
 	}
 	for _, child := range at.node.Content {
 		if err := d.measure(child, depth+1, budget); err != nil {

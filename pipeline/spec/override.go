@@ -64,7 +64,7 @@ func (d *decoder) setItem(root *yaml.Node, item string) error {
 
 func (d *decoder) set(node *yaml.Node, path []string, value *yaml.Node, from *source) error {
 	for step, key := range path {
-		if isEmpty(node) {
+		if isNull(node) {
 			node.Kind, node.Tag = yaml.MappingNode, ""
 		}
 		var i int

@@ -3,6 +3,7 @@ package spec
 import (
 	"errors"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -38,7 +39,7 @@ func (p *Place) place() *Place { return p }
 // Given reports whether the spec has the key.
 func (p Place) Given() bool { return p.node != nil }
 
-// Broken reports whether something in the mapping here is among the spec's Faults.
+// Broken reports whether something in the mapping here could not be read. It is among the spec's Faults.
 func (p Place) Broken() bool { return p.broken }
 
 // Resolve returns a path written here as a path to open.
@@ -89,7 +90,7 @@ func (p Place) inside(offset int) diag.Pos {
 		if unicode.IsSpace(r) {
 			continue
 		}
-		for ; column >= len(runes) || runes[column] != r; column++ {
+		for ; column >= len(runes) || runes[column] != r && !p.escapes(runes[column:], r); column++ {
 			if line > len(p.source.lines) {
 				return found
 			}
@@ -98,12 +99,24 @@ func (p Place) inside(offset int) diag.Pos {
 				runes = []rune(p.source.pos(line, 0).Source)
 			}
 		}
-		column++
 		if i >= offset {
-			return p.source.pos(line, column)
+			return p.source.pos(line, column+1)
 		}
+		if runes[column] != r {
+			column += map[rune]int{'x': 3, 'u': 5, 'U': 9}[runes[column+1]]
+		}
+		column++
 	}
 	return p.source.pos(line, column+1)
+}
+
+// escapes reports whether source starts with r's numeric escape, as programs write all but ASCII.
+func (p Place) escapes(source []rune, r rune) bool {
+	if source[0] != '\\' || p.node.Style&yaml.DoubleQuotedStyle == 0 {
+		return false
+	}
+	meant, _, _, err := strconv.UnquoteChar(string(source[:min(len(source), len(`\U0010FFFF`))]), '"')
+	return err == nil && meant == r
 }
 
 // Value is a scalar and its place.

@@ -26,7 +26,6 @@ func planDescribe(p *planner, s *step, o *spec.Describe) error {
 	var err error
 	if f != nil {
 		columns, err = p.describedColumns(f, o)
-		p.use(columns...)
 	} else {
 		chosen, err = describedMoments(p.data.Moments, o)
 	}
@@ -71,14 +70,14 @@ func (p *planner) describedColumns(f *frame.Frame, o *spec.Describe) ([]*frame.C
 			columns = append(columns, c)
 		}
 	}
-	if o.Columns == nil {
-		skipped := slices.Concat(p.bookkeeping(), p.ingredients())
+	if p.use(columns...); o.Columns == nil && !o.Broken() {
+		skipped := slices.Concat(p.setAside(), p.secrets())
 		for _, c := range f.Columns {
 			if !slices.Contains(skipped, c.Name) && worthDescribing(c) {
 				columns, errs = append(columns, c), append(errs, c.Fault)
 			}
 		}
-		if columns == nil {
+		if p.imply(o.Place, columns...); columns == nil {
 			errs = append(errs, o.Errorf("there is no column of numbers or categories to describe").
 				WithHint("`reportgen inspect FILE` shows how the file was read"))
 		}
@@ -96,15 +95,6 @@ func worthDescribing(c *frame.Column) bool {
 		return c.Fault == nil && len(c.Levels) > 0 && len(c.Levels) <= fewLevels && len(c.Levels) < c.Len()
 	}
 	return c.Type == frame.Number && (c.Missing < c.Len() || c.Fault != nil)
-}
-
-// ingredients lists the derived columns of an assignment that only serve to make others, such as
-// simulated noise. "All columns" leaves them out, or a handout would give the answer away.
-func (p *planner) ingredients() []string {
-	if !p.spec.HasQuestions() {
-		return nil
-	}
-	return dataset.Ingredients(p.spec)
 }
 
 func describedMoments(m *frame.Moments, o *spec.Describe) (chosen []int, err error) {

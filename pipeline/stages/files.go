@@ -1,9 +1,14 @@
 package stages
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"image"
+	_ "image/jpeg" // for image.DecodeConfig
+	_ "image/png"
 	"maps"
 	"path"
 	"slices"
@@ -38,16 +43,19 @@ func (f *Files) Images() []string {
 func (f *Files) image(file string) (doc.Image, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if image, ok := f.images[file]; ok {
-		return image, nil
+	if known, ok := f.images[file]; ok {
+		return known, nil
+	}
+	extension := strings.ToLower(path.Ext(file))
+	if !slices.Contains([]string{".png", ".jpg", ".jpeg"}, extension) {
+		return doc.Image{}, errors.New("a picture must be a .png or .jpg file")
 	}
 	data, err := spec.ReadFile(file, maxImageBytes)
 	if err != nil {
 		return doc.Image{}, err
 	}
-	extension := strings.ToLower(path.Ext(file))
-	if !slices.Contains([]string{".png", ".jpg", ".jpeg"}, extension) {
-		return doc.Image{}, fmt.Errorf("a picture must be a .png or .jpg file")
+	if _, _, err := image.DecodeConfig(bytes.NewReader(data)); err != nil {
+		return doc.Image{}, errors.New("it is not a PNG or JPEG picture")
 	}
 	sum := sha256.Sum256(data)
 	if f.images == nil {

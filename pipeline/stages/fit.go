@@ -11,6 +11,7 @@ import (
 	"github.com/reportgen/reportgen/analyses/frame"
 	"github.com/reportgen/reportgen/analyses/model"
 	"github.com/reportgen/reportgen/analyses/ols"
+	"github.com/reportgen/reportgen/internal/names"
 	"github.com/reportgen/reportgen/internal/tree"
 	"github.com/reportgen/reportgen/pipeline/compose"
 	"github.com/reportgen/reportgen/pipeline/dataset"
@@ -75,7 +76,7 @@ func planFit(p *planner, s *step, o *spec.Fit) error {
 
 func (p *planner) design(o *spec.Fit) (*design.Design, dataset.Filtered, error) {
 	rows, where, whereErr := p.rows(o.Where)
-	options := design.Options{Exclude: p.notPredictors()}
+	options := design.Options{Exclude: p.setAside()}
 	column := func(name spec.Text, key string) (*frame.Column, error) {
 		if rows == nil || !name.Given() || name.Broken() {
 			return nil, dataset.Refuse(map[string]spec.Place{key: name.Place}, dataset.NeedsRows)
@@ -96,24 +97,30 @@ func (p *planner) design(o *spec.Fit) (*design.Design, dataset.Filtered, error) 
 	default:
 		d, err = design.New(f, rows, options)
 	}
+	if errors.As(err, new(design.WeightsError)) {
+		err = o.Weights.Locate(err)
+	}
 	if err == nil {
 		p.use(options.Weights, options.Cluster)
+		var written []string
+		for _, v := range f.Variables() {
+			written = append(written, v.Name)
+		}
 		for _, v := range slices.Concat(d.Response.Variables, d.Variables) {
-			p.use(v.Column)
+			if names.Find(v.Name, written) >= 0 {
+				p.use(v.Column)
+			} else {
+				p.imply(o.Formula.Place, v.Column)
+			}
 		}
 	}
 	return d, where, errors.Join(whereErr, weightsErr, clusterErr, o.Formula.Locate(err))
 }
 
-// notPredictors lists the columns that "." leaves out.
-func (p *planner) notPredictors() []string {
-	return slices.DeleteFunc(p.bookkeeping(), func(name string) bool { return name == "" })
-}
-
 func (p *planner) fitOptions(m *plannedModel) error {
 	o := m.fit
 	m.options.OLS = ols.Options{Level: o.Level.Or(defaultLevel), Cache: p.cache}
-	if o.Method.Broken() {
+	if o.Method.Broken() || o.Broken() && !o.Method.Given() {
 		return nil
 	}
 	if o.Method.Value == "bayes" {

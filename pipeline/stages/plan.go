@@ -19,6 +19,9 @@ import (
 	"github.com/reportgen/reportgen/pipeline/spec"
 )
 
+// maxStages bounds the work of checking references, which grows as its square.
+const maxStages = 2000
+
 // kinds is the table of stages. A planner checks a stage's options against the data and the
 // earlier stages, without fitting anything.
 var kinds = map[string]func(*planner, *step) error{
@@ -54,8 +57,7 @@ type Program struct {
 	spec  *spec.Spec
 	data  *dataset.Data
 	steps []*step
-	// used names the columns that the stages compute from.
-	used []string
+	used  []usage
 }
 
 type planner struct {
@@ -70,6 +72,9 @@ type planner struct {
 // Plan checks every stage of s against the data, and reports all that is wrong at once.
 func Plan(ctx context.Context, s *spec.Spec, data *dataset.Data, files *Files) (*Program, error) {
 	p := &planner{Program: &Program{spec: s, data: data}, ctx: ctx, files: files, cache: new(gram.Cache)}
+	if len(s.Stages) > maxStages {
+		return p.Program, s.Stages[maxStages].Errorf("a spec has at most %d stages", maxStages)
+	}
 	errs := []error{p.nameSteps()}
 	for i, one := range p.steps {
 		if one.Options == nil || one.Broken() && !one.Options.Shared().Given() {
@@ -82,16 +87,7 @@ func Plan(ctx context.Context, s *spec.Spec, data *dataset.Data, files *Files) (
 		}
 		errs = append(errs, slices.DeleteFunc(diag.Flatten(one.Locate(err)), func(err error) bool { return errors.Is(err, diag.ErrReported) })...)
 	}
-	for _, name := range s.Data.Handout {
-		if data.Frame != nil {
-			_, err := dataset.Column(data.Frame, name)
-			errs = append(errs, err)
-		}
-		if !s.HasQuestions() {
-			errs = append(errs, s.Data.Handout[0].Errorf("handout has no effect without a question stage"))
-		}
-	}
-	return p.Program, errors.Join(errs...)
+	return p.Program, errors.Join(append(errs, p.checkHandout())...)
 }
 
 // nameSteps gives each stage its own id or else the first free default one.
@@ -133,8 +129,8 @@ func (p *planner) nameSteps() error {
 func (p *planner) refer(id string, offset int) (*step, error) {
 	i := names.Find(id, ids(p.steps))
 	switch {
-	case i < 0 && slices.ContainsFunc(p.earlier, func(s *step) bool { return s.Broken() }):
-		return nil, diag.ErrReported // the id may be in the part that did not decode
+	case i < 0 && slices.ContainsFunc(p.earlier, idLost):
+		return nil, diag.ErrReported
 	case i < 0:
 		return nil, diag.At(offset, "no stage has the id %q", id).WithHint("%s", names.Suggest(id, ids(p.earlier)))
 	case i >= len(p.earlier):
@@ -149,6 +145,11 @@ func (p *planner) refer(id string, offset int) (*step, error) {
 		return nil, diag.ErrReported
 	}
 	return s, nil
+}
+
+// idLost reports whether the step's id may be in a part that did not decode.
+func idLost(s *step) bool {
+	return s.Broken() && (s.Options == nil || s.Options.Shared().ID.Value == "")
 }
 
 func ids(steps []*step) []string {
@@ -195,7 +196,7 @@ func (p *planner) compile(text spec.Text, source string, offset int, use express
 		}
 	}
 	for _, name := range e.Names() {
-		if !name.Member || names.Find(name.Text, ids(p.steps)) < 0 {
+		if !name.Member || names.Find(name.Text, ids(p.steps)) < 0 && !slices.ContainsFunc(p.earlier, idLost) {
 			continue
 		}
 		if _, err := p.refer(name.Text, offset+name.Offset); err != nil {
@@ -213,22 +214,4 @@ func (p *planner) rows(where spec.Text) (*frame.Frame, dataset.Filtered, error) 
 	f, filtered, err := dataset.Filter(where, expression.Scope{Frame: p.data.Frame, Values: tree.New("params", p.data.Params)})
 	p.use(filtered.Columns...)
 	return f, filtered, err
-}
-
-// use records that a stage computes from the columns, so a handout needs them.
-func (p *Program) use(columns ...*frame.Column) {
-	for _, c := range columns {
-		if c != nil {
-			p.used = append(p.used, c.Name)
-		}
-	}
-}
-
-// bookkeeping lists the columns that name rows or variants, which "all columns" leaves out.
-func (p *Program) bookkeeping() []string {
-	all := []string{p.data.Label}
-	if p.spec.Each != nil && p.spec.Each.Column.Given() {
-		all = append(all, p.data.Variant.Of)
-	}
-	return all
 }

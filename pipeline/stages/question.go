@@ -24,7 +24,7 @@ func planQuestion(p *planner, s *step, o *spec.Question) error {
 	switch {
 	case o.Value.Given():
 		if value, valueErr = p.compile(o.Value, o.Value.Value, 0, expression.ForNumber); valueErr == nil {
-			p.use(value.Columns(expression.Scope{Frame: p.data.Frame})...)
+			p.imply(o.Value.Place, value.Columns(expression.Scope{Frame: p.data.Frame})...)
 		}
 	case o.Tolerance.Given():
 		valueErr = o.Tolerance.Errorf("tolerance needs a value to apply to")

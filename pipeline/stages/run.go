@@ -2,14 +2,11 @@ package stages
 
 import (
 	"context"
-	"slices"
 
-	"github.com/reportgen/reportgen/analyses/frame"
 	"github.com/reportgen/reportgen/analyses/model"
 	"github.com/reportgen/reportgen/internal/expression"
 	"github.com/reportgen/reportgen/internal/tree"
 	"github.com/reportgen/reportgen/pipeline/compose"
-	"github.com/reportgen/reportgen/pipeline/dataset"
 	"github.com/reportgen/reportgen/pipeline/homework"
 )
 
@@ -94,26 +91,4 @@ func slug(s *step) string {
 		}
 	}
 	return s.id
-}
-
-// Handout returns the data that a student gets, or nil if there are none.
-func (p *Program) Handout() *frame.Frame {
-	if p.data.Frame == nil {
-		return nil
-	}
-	handout := &frame.Frame{Rows: p.data.Frame.Rows}
-	for _, name := range p.spec.Data.Handout {
-		if c, err := dataset.Column(p.data.Frame, name); err == nil && !slices.Contains(handout.Columns, c) {
-			handout.Columns = append(handout.Columns, c)
-		}
-	}
-	for _, c := range p.data.Frame.Columns {
-		if p.spec.Data.Handout == nil && slices.Contains(p.used, c.Name) {
-			handout.Columns = append(handout.Columns, c)
-		}
-	}
-	if handout.Columns == nil {
-		return nil
-	}
-	return handout
 }
