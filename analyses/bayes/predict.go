@@ -25,7 +25,7 @@ const (
 
 // Prediction is what a model says at one new point.
 type Prediction struct {
-	Mean, New    Posterior // the mean response, and a new observation of weight 1
+	Mean, New    Posterior // the mean response, and a new observation of the point's weight
 	Extrapolated bool      // see design.Points.Outside
 }
 
@@ -56,7 +56,7 @@ func (m *Model) predictQuickly(ctx context.Context, p *design.Points, level floa
 		b := r.Read(index)
 		for i, h := range b.Leverage()[:b.Len] {
 			predictions[b.Start+i] = Prediction{
-				sum.student(b.Fitted[i], scale*math.Sqrt(h)), sum.student(b.Fitted[i], scale*math.Sqrt(1+h)),
+				sum.student(b.Fitted[i], scale*math.Sqrt(h)), sum.student(b.Fitted[i], scale*math.Sqrt(1/p.Weight(b.Start+i)+h)),
 				len(p.Outside(b.Start+i)) > 0,
 			}
 		}
@@ -67,7 +67,7 @@ func (m *Model) predictQuickly(ctx context.Context, p *design.Points, level floa
 // predictSampled uses about count draws or, if count is 0, the whole chains with their diagnostics.
 func (m *Model) predictSampled(ctx context.Context, p *design.Points, level float64, count int) ([]Prediction, error) {
 	draws, sum := m.chains, m.newSummariser(level, m.chains)
-	summarise := func(values []float64) Posterior { return sum.sampled(values, unbounded) }
+	summarise := func(values []float64) Posterior { return sum.sampled(values, noCurve) }
 	if count > 0 {
 		draws = draws.thinned(count)
 		effective := min(float64(len(draws.sigma)), m.LeastESS)
@@ -93,7 +93,7 @@ func (m *Model) predictSampled(ctx context.Context, p *design.Points, level floa
 		parallel.For(b.Len, func(i int) {
 			values := draws.linear(origins[i], loadings[i])
 			at := Prediction{Mean: summarise(values), Extrapolated: len(p.Outside(b.Start+i)) > 0}
-			floats.Add(values, noise)
+			floats.AddScaled(values, 1/math.Sqrt(p.Weight(b.Start+i)), noise)
 			at.New = summarise(values)
 			at.New.Estimate, at.New.MCSE = at.Mean.Estimate, at.Mean.MCSE // the errors' mean is known to be 0
 			at.New.dropMoments(min(m.Nu, cmp.Or(m.Options.StudentT, m.Nu)))

@@ -33,9 +33,20 @@ func (e *PointError) Error() string { return e.Message }
 
 // Points are new points, checked against a design.
 type Points struct {
-	N         int
+	N int
+	// Weights, if not nil, holds the precision weight of a new observation at each point.
+	Weights []float64
+
 	table     table
 	variables []*Variable
+}
+
+// Weight returns the weight of a new observation at point i, which is 1 unless Weights says otherwise.
+func (p *Points) Weight(i int) float64 {
+	if p.Weights == nil {
+		return 1
+	}
+	return p.Weights[i]
 }
 
 // Outside lists the variables whose value at point i lies outside their range in the data.

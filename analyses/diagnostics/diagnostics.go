@@ -51,6 +51,8 @@ type Result struct {
 
 	VIF []VIF // one for each term; about 0, not the mean, in a model without an intercept
 
+	// Curvature tests whether the squared fitted values would improve the least-squares fit.
+	Curvature Test
 	// BreuschPagan is the studentised test. It is undefined if there is no predictor to test
 	// against or all residuals have one size.
 	BreuschPagan Test
@@ -106,6 +108,9 @@ func Run(ctx context.Context, m *model.Model) (*Result, error) {
 	r.judgeRows()
 	r.VIF = inflation(p.solution)
 	r.testResiduals(total)
+	if r.Curvature = noTest(); !p.solution.Perfect {
+		r.Curvature = total.bend.test(p.solution)
+	}
 	errorDF := 0.0
 	if m.Bayes != nil {
 		errorDF = m.Bayes.Options.StudentT

@@ -16,6 +16,8 @@ const maxCrossRows = 10_000
 // sums gathers what the Breusch–Pagan and Durbin–Watson tests need of a run of rows. Below, Z is
 // the weighted model matrix made orthonormal, ΔZ its steps from row to row, and u = e²/mean(e²) − 1.
 type sums struct {
+	bend bend
+
 	zu, z1 []float64   // Zᵀu and Zᵀ1
 	uu     float64     // uᵀu
 	steps  [][]float64 // ΔZᵀΔZ: row j holds columns j, j − 1 and so on, or j alone past maxCrossRows
@@ -29,7 +31,7 @@ type sums struct {
 func newSums(s *ols.Solution) *sums {
 	perColumn := func() []float64 { return make([]float64, s.Rank) }
 	perRow := func() []float64 { return make([]float64, min(s.N, ols.BlockRows)) }
-	t := &sums{zu: perColumn(), z1: perColumn(), last: perColumn(), lastStep: perColumn(), u: perRow(), root: perRow()}
+	t := &sums{bend: newBend(s), zu: perColumn(), z1: perColumn(), last: perColumn(), lastStep: perColumn(), u: perRow(), root: perRow()}
 	for j := range s.Rank {
 		width := 1
 		if s.N <= maxCrossRows {
@@ -78,6 +80,7 @@ func (t *sums) add(b *ols.Block, pearson []float64, meanSquare float64) {
 
 // merge appends the run that follows.
 func (t *sums) merge(next *sums) {
+	t.bend.merge(&next.bend)
 	floats.Add(t.zu, next.zu)
 	floats.Add(t.z1, next.z1)
 	for j := range t.steps {

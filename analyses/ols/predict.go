@@ -12,7 +12,7 @@ import (
 
 // Prediction is what a model says at one new point.
 type Prediction struct {
-	Mean, New    Estimate // the mean response, and a new observation of weight 1
+	Mean, New    Estimate // the mean response, and a new observation of the point's weight
 	NotEstimable bool     // the point breaks a dependence among the columns; all values are NaN
 	Extrapolated bool     // see design.Points.Outside
 }
@@ -28,7 +28,7 @@ func (m *Model) Predict(ctx context.Context, p *design.Points, level float64) ([
 				se = value
 			}
 			all[b.Start+i] = Prediction{
-				Mean: newEstimate(value, se, critical), New: newEstimate(value, math.Hypot(se, m.Sigma), critical),
+				Mean: newEstimate(value, se, critical), New: newEstimate(value, math.Hypot(se, m.Sigma/math.Sqrt(p.Weight(b.Start+i))), critical),
 				NotEstimable: math.IsNaN(value), Extrapolated: len(p.Outside(b.Start+i)) > 0,
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 const (
@@ -33,9 +34,23 @@ func changedResults(file string, fresh []byte) (changes []string, ok bool) {
 	}
 	changes = changed("", was, now, 0)
 	if len(changes) > maxChanges {
+		slices.SortStableFunc(changes, func(a, b string) int { return detail(a) - detail(b) })
 		changes = append(changes[:maxChanges], fmt.Sprintf("and %d more", len(changes)-maxChanges))
 	}
 	return changes, true
+}
+
+// detail ranks a change for a list that is cut short: first text, such as the data's hash or a
+// model's terms, then estimates and whole-model figures, then the rest.
+func detail(change string) int {
+	name, _, _ := strings.Cut(change, ": ")
+	switch {
+	case strings.Contains(change, `"`):
+		return 0
+	case strings.HasSuffix(name, ".estimate") || strings.Count(name, ".") <= 2:
+		return 1
+	}
+	return 2
 }
 
 // absent stands for a key or row that one side lacks.

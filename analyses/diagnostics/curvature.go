@@ -1,0 +1,54 @@
+package diagnostics
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/reportgen/reportgen/analyses/dist"
+	"github.com/reportgen/reportgen/analyses/ols"
+)
+
+// bend gathers what it takes to add v = ŷ² to the least-squares model. ŷ is standardised first,
+// which changes no test and keeps an offset from swamping the square.
+type bend struct {
+	qv     []float64 // Σ w q v
+	vv, ve float64   // Σ w v² and Σ w v e
+	wv     []float64 // scratch for a block
+}
+
+func newBend(s *ols.Solution) bend {
+	return bend{qv: make([]float64, s.Rank), wv: make([]float64, min(s.N, ols.BlockRows))}
+}
+
+func (t *bend) add(s *ols.Solution, b *ols.Block) {
+	centre, variance, wv := 0.0, s.ESS/s.SumW, t.wv[:b.Len]
+	if s.Design.Intercept {
+		centre = s.Response.Mean
+	}
+	for i := range wv {
+		v := (b.Fitted[i] - centre) * (b.Fitted[i] - centre) / variance
+		wv[i] = b.Weight[i] * v
+		t.vv, t.ve = t.vv+wv[i]*v, t.ve+wv[i]*b.Residual[i]
+	}
+	for j, q := range b.Q() {
+		t.qv[j] += floats.Dot(q[:b.Len], wv)
+	}
+}
+
+func (t *bend) merge(next *bend) {
+	floats.Add(t.qv, next.qv)
+	t.vv, t.ve = t.vv+next.vv, t.ve+next.ve
+}
+
+// test returns Ramsey's RESET with the square alone: the F test of adding v. It is undefined
+// where the model already spans v, as one category does.
+func (t *bend) test(s *ols.Solution) Test {
+	outside := t.vv - floats.Dot(t.qv, t.qv)
+	if !(outside > 1e-8*t.vv) || !(s.ESS > negligible*s.TSS) || s.DF < 2 {
+		return noTest()
+	}
+	gain, df := t.ve*t.ve/outside, float64(s.DF-1)
+	f := gain / (math.Max(s.RSS-gain, negligible*s.RSS) / df)
+	return Test{Statistic: f, DF: 1, P: dist.FUpper(f, 1, df)}
+}
