@@ -5,6 +5,7 @@ import (
 
 	"github.com/reportgen/reportgen/analyses/formula"
 	"github.com/reportgen/reportgen/internal/expression"
+	"github.com/reportgen/reportgen/internal/names"
 	"github.com/reportgen/reportgen/pipeline/spec"
 )
 
@@ -33,6 +34,14 @@ func spellings(s *spec.Spec) []string {
 		all = append(all, s.Each.Column.Value)
 	}
 	return all
+}
+
+// varies reports whether derive or where may differ between variants, by drawing or by reading params.
+func varies(d *spec.Data) bool {
+	return slices.ContainsFunc(append([]spec.Text{d.Where}, d.Derive.Values...), func(text spec.Text) bool {
+		e, err := expression.Parse(text.Value)
+		return err == nil && (e.Draws() || slices.ContainsFunc(e.Names(), func(n expression.Name) bool { return names.Fold(n.Text) == "params" }))
+	})
 }
 
 // Paths lists the names that the expressions read, with their dots: x, Solar.R, m.coef.x.

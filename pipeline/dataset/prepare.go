@@ -53,10 +53,10 @@ func (s *Source) Prepare(variant int) (*Data, error) {
 		return &d, nil
 	}
 	var errs []error
-	if d.Variant.rows == nil {
-		errs = append(errs, d.deriveAndFilter(s.spec.Data))
-	} else {
+	if d.Variant.rows != nil {
 		d.Frame = d.Frame.Take(d.Variant.rows)
+	} else if !s.filtered {
+		errs = append(errs, d.deriveAndFilter(s.spec.Data))
 	}
 	if size := s.spec.Data.Sample; size.Value > d.Frame.Rows {
 		errs = append(errs, size.Errorf("cannot sample %d rows from %d", size.Value, d.Frame.Rows))

@@ -21,8 +21,9 @@ type Source struct {
 	// Variants has one item, with an empty ID, if the spec has no `each`.
 	Variants []Variant
 
-	spec *spec.Spec
-	base Data
+	spec     *spec.Spec
+	base     Data
+	filtered bool // derive and where are the same for all variants, and base has had them
 }
 
 // Open reads what s names. With an error it may still return a Source, good for finding more errors.
@@ -58,6 +59,11 @@ func Open(ctx context.Context, s *spec.Spec, read ReadTable) (*Source, error) {
 	if s.Each != nil {
 		if eachErr := source.listVariants(ctx, read); eachErr != nil {
 			return nil, errors.Join(err, eachErr)
+		}
+		shared := source.base
+		shared.choose(s, Variant{})
+		if shared.Frame != nil && !s.Each.Column.Given() && !varies(d) && shared.deriveAndFilter(d) == nil {
+			source.base, source.filtered = shared, true
 		}
 	}
 	return source, err
