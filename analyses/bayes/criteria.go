@@ -85,14 +85,28 @@ func (m *Model) exactPointwise(ctx context.Context, c *Criteria) error {
 	with := math.Log(rss/nu) - 2*logTPeak(nu) + trigamma(nu/2)/2
 	without := math.Log(rss/(nu-1)) - 2*logTPeak(nu-1)
 	return m.Solution.Scan(ctx, func(b *ols.Block) {
+		waic, loo := c.PointwiseWAIC[b.Start:], c.PointwiseLOO[b.Start:]
 		for i, h := range b.Leverage()[:b.Len] {
 			w := b.Weight[i]
 			a := w * b.Residual[i] * b.Residual[i] / rss
-			c.PointwiseWAIC[b.Start+i] = with + math.Log((1+h)/w) + (nu+1)*math.Log1p(a/(1+h)) + a*(nu*(a+2*h)-2) + h*h
-			c.PointwiseLOO[b.Start+i] = math.NaN()
+			logWeight := 0.0
+			if w != 1 {
+				logWeight = math.Log(w)
+			}
+			waic[i] = with - logWeight + log1p(h) + (nu+1)*log1p(a/(1+h)) + a*(nu*(a+2*h)-2) + h*h
+			loo[i] = math.NaN()
 			if removed := a / (1 - h); h < 1 && removed < 1-1e-13 { // its part of RSS
-				c.PointwiseLOO[b.Start+i] = without - math.Log((1-h)*w) - (nu-1)*math.Log1p(-removed)
+				loo[i] = without - logWeight - log1p(-h) - (nu-1)*log1p(-removed)
 			}
 		}
 	})
+}
+
+// log1p is math.Log1p, by its series where that is exact to rounding, as on nearly every row of large data.
+func log1p(x float64) float64 {
+	square := x * x
+	if square > 1e-7 {
+		return math.Log1p(x)
+	}
+	return x + square*((-1.0/2+x*(1.0/3))+square*(-1.0/4+x*(1.0/5)))
 }

@@ -22,7 +22,10 @@ func tabulate(from, to float64, density func(x float64) float64) Curve {
 // support is the range that a number can take.
 type support struct{ low, high float64 }
 
-var unbounded = support{math.Inf(-1), math.Inf(1)}
+var (
+	unbounded = support{math.Inf(-1), math.Inf(1)}
+	noCurve   = support{} // for a number whose density is not wanted
+)
 
 // landmarks are the probabilities of the quantiles that place a smoother.
 var landmarks = [4]float64{0.001, 0.25, 0.75, 0.999}

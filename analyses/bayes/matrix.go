@@ -11,6 +11,7 @@ import (
 // combine returns Σ weights[j]·vectors[j], for the first n values of each vector.
 func combine(n int, vectors [][]float64, weights []float64) []float64 {
 	sum := make([]float64, n)
+	clear(sum) // a fresh page that is read before it is written faults twice
 	for j, weight := range weights {
 		if weight != 0 {
 			floats.AddScaled(sum, weight, vectors[j][:n])

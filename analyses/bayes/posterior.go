@@ -40,7 +40,7 @@ type Chains struct {
 func (p Posterior) Defined() bool { return !math.IsNaN(p.Median) }
 
 // Density returns a smooth curve over nearly all of the posterior. It is empty for a constant, for
-// what is undefined, and for predictions from thinned chains.
+// what is undefined, and for predictions from chains.
 func (p Posterior) Density() Curve {
 	if p.density == nil {
 		return Curve{}
@@ -163,8 +163,10 @@ func (s *summariser) smoothed(draws []float64, within support) Posterior {
 	if s.layout != nil {
 		p.MCSE = p.SD / math.Sqrt(s.layout.ESSMean(draws))
 	}
-	curve := newSmoother(points[n:], len(draws), within).density(draws)
-	p.density = func() Curve { return curve }
+	if within != noCurve {
+		curve := newSmoother(points[n:], len(draws), within).density(draws)
+		p.density = func() Curve { return curve }
+	}
 	return p
 }
 

@@ -54,7 +54,7 @@ func (m *Model) newSpread() spread {
 
 // r2 returns R² for each draw.
 func (p spread) r2(s *sample) []float64 {
-	along, r2 := s.linear(0, p.axis), make([]float64, len(s.sigma))
+	along, r2 := s.linear(0, p.axis), combine(len(s.sigma), nil, nil)
 	for j, across := range p.across {
 		for i, phi := range s.phi[j] {
 			d := across + phi - p.axis[j]*along[i]

@@ -37,7 +37,6 @@ type Layout struct {
 	chains, length int
 	half           int              // draws in a split chain; an odd chain loses its middle draw
 	scores         func() []float64 // the normal score of each rank
-	scratch        sync.Pool
 }
 
 type scratch struct {
@@ -45,18 +44,26 @@ type scratch struct {
 	series []float64
 }
 
+// scratches serves every layout, since fresh memory costs as much as the sorting done in it.
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+func borrow(draws int) *scratch {
+	s := scratches.Get().(*scratch)
+	s.series = resized(s.series, draws)
+	return s
+}
+
 // NewLayout returns the layout of chains that each have length draws, at least MinLength.
 func NewLayout(chains, length int) *Layout {
 	l := &Layout{chains: chains, length: length, half: length / 2}
 	l.scores = sync.OnceValue(func() []float64 { return normalScores(2 * chains * l.half) })
-	l.scratch.New = func() any { return &scratch{series: make([]float64, chains*length)} }
 	return l
 }
 
 // Diagnose returns the diagnostics of finite draws.
 func (l *Layout) Diagnose(draws []float64) Diagnostics {
-	s := l.scratch.Get().(*scratch)
-	defer l.scratch.Put(s)
+	s := borrow(len(draws))
+	defer scratches.Put(s)
 	sorted := s.sort(draws)
 	if sorted[0].value == sorted[len(sorted)-1].value {
 		return Diagnostics{math.NaN(), math.NaN(), math.NaN()}
@@ -86,8 +93,8 @@ func (l *Layout) Diagnose(draws []float64) Diagnostics {
 
 // ESSMean returns the effective sample size for the mean of the draws.
 func (l *Layout) ESSMean(draws []float64) float64 {
-	s := l.scratch.Get().(*scratch)
-	defer l.scratch.Put(s)
+	s := borrow(len(draws))
+	defer scratches.Put(s)
 	copy(s.series, draws)
 	return l.split(s.series).ess()
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"sort"
 
 	"gonum.org/v1/gonum/mathext"
 )
@@ -22,9 +21,7 @@ type sorter struct{ sorted, spare []draw }
 // The few that share a place are then compared.
 func (s *sorter) sort(values []float64) []draw {
 	const digit, mask = 11, 1<<11 - 1
-	if s.sorted == nil {
-		s.sorted, s.spare = make([]draw, len(values)), make([]draw, len(values))
-	}
+	s.sorted, s.spare = resized(s.sorted, len(values)), resized(s.spare, len(values))
 	sorted, spare := s.sorted, s.spare
 	low, high := values[0], values[0]
 	for _, v := range values {
@@ -72,6 +69,8 @@ func (s *sorter) sort(values []float64) []draw {
 	return sorted
 }
 
+func resized[T any](buffer []T, n int) []T { return slices.Grow(buffer[:0], n)[:n] }
+
 // startOffsets turns bucket sizes into the places where the buckets start.
 func startOffsets(counts []uint32) {
 	var sum uint32
@@ -80,19 +79,18 @@ func startOffsets(counts []uint32) {
 	}
 }
 
-// fold returns the distances of sorted draws from centre, in order, by merging the two sides.
+// fold returns the distances of sorted draws from centre, in order. They fall and then rise, so the
+// largest is always at one end of what is left. It overwrites sorted.
 func (s *sorter) fold(sorted []draw, centre float64) []draw {
-	right := sort.Search(len(sorted), func(i int) bool { return sorted[i].value >= centre })
-	left := right - 1
-	folded := s.spare[:len(sorted)]
-	for i := range folded {
-		if right == len(sorted) || left >= 0 && centre-sorted[left].value < sorted[right].value-centre {
-			folded[i] = draw{value: centre - sorted[left].value, index: sorted[left].index}
-			left--
-		} else {
-			folded[i] = draw{value: sorted[right].value - centre, index: sorted[right].index}
-			right++
-		}
+	for i := range sorted {
+		sorted[i].value = math.Abs(sorted[i].value - centre)
+	}
+	folded, left := s.spare[:len(sorted)], 0
+	for i := len(folded) - 1; i >= 0; i-- {
+		// The bits order as the values do, and give 0 or 1 without a branch that a CPU cannot predict.
+		fromLeft := int((math.Float64bits(sorted[left+i].value) - math.Float64bits(sorted[left].value)) >> 63)
+		folded[i] = sorted[left+i*(1-fromLeft)]
+		left += fromLeft
 	}
 	return folded
 }
