@@ -34,8 +34,7 @@ func (v Vector) Set(i int, x dd.Float) { v.Hi[i], v.Lo[i] = x.Hi, x.Lo }
 
 // Less fills dst with the values less shift, rounded to float64, and returns it.
 func (v Vector) Less(shift float64, dst []float64) []float64 {
-	copy(dst, v.Hi)
-	floats.AddScaled(dst, -shift, Ones(len(dst)))
+	floats.AddScaledTo(dst, v.Hi[:len(dst)], -shift, Ones(len(dst)))
 	if v.Lo != nil {
 		floats.Add(dst, v.Lo)
 	}

@@ -14,7 +14,7 @@ const maxCancellation = 300
 
 // combination is a weighted sum of shifted columns.
 type combination struct {
-	weights []dd.Float // by place, up to the last that is used
+	weights []dd.Float // by place, up to the last that is used; zeros follow, within the capacity
 	precise bool       // its terms cancel, so it needs double-double
 }
 
@@ -51,18 +51,17 @@ func (f *factor) whiteningCombinations() []combination {
 
 // combine evaluates c on each row.
 func (b *Block) combine(c combination) gram.Vector {
-	sum := gram.Vector{Hi: b.buffers.Next(b.Len)}
-	for i := range sum.Hi {
-		sum.Hi[i] = c.weights[0].Hi
-	}
+	sum := gram.Vector{Hi: floats.ScaleTo(b.buffers.Next(b.Len), c.weights[0].Hi, gram.Ones(b.Len))}
 	if c.precise {
 		return b.combinePrecisely(c, sum)
 	}
-	for k, slot := range b.slots {
+	for k := range b.slots {
+		slot := &b.slots[k]
 		if slot.Column >= len(c.weights) {
 			continue
 		}
-		weights, values := c.weights[slot.Column:], b.shifted[k]
+		// With the unused places' zeros, the test of the level below is one that a CPU predicts.
+		weights, values := c.weights[slot.Column:cap(c.weights)], b.shifted[k]
 		if slot.Level == nil {
 			floats.AddScaled(sum.Hi, weights[0].Hi, values)
 		}

@@ -36,7 +36,7 @@ func (s *Solution) refine(ctx context.Context) error {
 			clear(w.sum)
 			b := w.Read(index)
 			for i := range b.Len {
-				b.addScore(w.sum, i, 1)
+				b.addScore(w.sum, i, 1, true)
 				e := b.residual.At(i)
 				w.sum[last] = w.sum[last].Add(e.Mul(e).Times(b.Weight[i]))
 			}

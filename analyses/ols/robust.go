@@ -112,8 +112,10 @@ func (m *Model) scores(leverageOne [][]int) gram.Source {
 // window may move back as t grows.
 func (m *Model) windowSums(count int, newReader func() gram.Reader, window func(t int) (start, end int)) gram.Source {
 	width := m.response.place
+	precise := slices.ContainsFunc(m.whitening(), func(c combination) bool { return c.precise })
 	return gram.Source{Rows: count, Width: width, Shift: make([]float64, width+1), NewReader: func() gram.Reader {
-		head, tail := cursor{reader: m.newReader(newReader(), true)}, cursor{reader: m.newReader(newReader(), true)}
+		head := cursor{reader: m.newReader(newReader(), true), precise: precise}
+		tail := cursor{reader: m.newReader(newReader(), true), precise: precise}
 		sum, slots := make([]dd.Float, width), make([]gram.Slot, width)
 		var buffers gram.Buffers[float64]
 		return func(index int) gram.Block {
@@ -142,8 +144,9 @@ func (m *Model) windowSums(count int, newReader func() gram.Reader, window func(
 
 // cursor walks through the rows one at a time.
 type cursor struct {
-	reader *Reader
-	row    int
+	reader  *Reader
+	row     int
+	precise bool
 }
 
 // advance moves to row end, adding the score of each row that it passes to sum.
@@ -153,7 +156,7 @@ func (c *cursor) advance(end int, sum []dd.Float, factor float64) {
 		if c.row < b.Start || c.row >= b.Start+b.Len {
 			c.reader.Read(c.row / BlockRows)
 		}
-		b.addScore(sum, c.row-b.Start, factor)
+		b.addScore(sum, c.row-b.Start, factor, c.precise)
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/reportgen/reportgen/analyses/design"
 	"github.com/reportgen/reportgen/analyses/gram"
 	"github.com/reportgen/reportgen/internal/dd"
@@ -82,8 +84,8 @@ func (r *Reader) Read(index int) *Block {
 		b.shifted = append(b.shifted, slot.Less(s.shift[slot.Column], b.buffers.Next(b.Len)))
 	}
 	fit, shift := b.combine(r.fitted), s.shift[s.response.place]
-	b.Fitted = b.buffers.Next(b.Len)
-	for i := range b.Fitted {
+	b.Fitted = fit.Less(-shift, b.buffers.Next(b.Len))
+	for i := range fit.Lo {
 		b.Fitted[i] = fit.At(i).Plus(shift).Hi
 	}
 	if !r.ownRows {
@@ -91,9 +93,13 @@ func (r *Reader) Read(index int) *Block {
 		return b
 	}
 	y := rows.Slots[len(b.slots)]
-	b.residual = gram.Vector{Hi: b.buffers.Next(b.Len), Lo: b.buffers.Next(b.Len)}
-	for i := range b.Len {
-		b.residual.Set(i, y.At(i).Plus(-shift).Sub(fit.At(i)))
+	if b.residual = (gram.Vector{Hi: y.Less(shift, b.buffers.Next(b.Len))}); r.fitted.precise {
+		b.residual.Lo = b.buffers.Next(b.Len)
+		for i := range b.Len {
+			b.residual.Set(i, y.At(i).Plus(-shift).Sub(fit.At(i)))
+		}
+	} else {
+		floats.Sub(b.residual.Hi, fit.Hi)
 	}
 	b.Y, b.Residual = y.Hi, b.residual.Hi
 	if s.Perfect {
@@ -102,14 +108,19 @@ func (r *Reader) Read(index int) *Block {
 	return b
 }
 
-// addScore adds factor·w·e·x for row i to sum, by place, with x shifted.
-func (b *Block) addScore(sum []dd.Float, i int, factor float64) {
+// addScore adds factor·w·e·x for row i to sum, by place, with x shifted. The sum is in
+// double-double, so that taking a score out again leaves nothing; the products only if precise.
+func (b *Block) addScore(sum []dd.Float, i int, factor float64, precise bool) {
 	score := b.residual.At(i).Times(b.Weight[i]).Times(factor)
 	sum[0] = sum[0].Add(score)
 	for k := range b.slots {
 		slot := &b.slots[k]
-		if place := slot.ColumnOf(i); place >= 0 {
+		switch place := slot.ColumnOf(i); {
+		case place < 0:
+		case precise:
 			sum[place] = sum[place].Add(slot.At(i).Plus(-b.solution.shift[place]).Mul(score))
+		default:
+			sum[place] = sum[place].Plus(b.shifted[k][i] * score.Hi)
 		}
 	}
 }
