@@ -3,9 +3,15 @@ package tree
 import (
 	"encoding/json"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/reportgen/reportgen/internal/parallel"
 )
+
+// runItems is the number of a long list's items that one parallel job writes.
+const runItems = 1024
 
 // JSON returns v as indented JSON, numbers at full precision. An object or list that holds only
 // scalars stands on one line, which keeps the file small and its diffs readable.
@@ -55,13 +61,31 @@ func appendItems(b []byte, brackets string, n int, flat bool, depth int, item fu
 		between = "," + first
 	}
 	b = append(append(b, brackets[0]), first...)
-	for i := range n {
+	start := len(b)
+	if b = appendRun(b, 0, n, between, item); n > runItems {
+		b = appendLaterRuns(b, len(b)-start, n, between, item)
+	}
+	return append(append(b, last...), brackets[1])
+}
+
+func appendRun(b []byte, from, n int, between string, item func(b []byte, i int) []byte) []byte {
+	for i := from; i < min(from+runItems, n); i++ {
 		if i > 0 {
 			b = append(b, between...)
 		}
 		b = item(b, i)
 	}
-	return append(append(b, last...), brackets[1])
+	return b
+}
+
+// appendLaterRuns writes the runs after the first, whose size tells how much room they need.
+func appendLaterRuns(b []byte, size, n int, between string, item func(b []byte, i int) []byte) []byte {
+	runs := (n - 1) / runItems
+	b = slices.Grow(b, size*(runs+runs/8))
+	parallel.Ordered(runs, func() *[]byte { return new([]byte) },
+		func(text *[]byte, run int) { *text = appendRun((*text)[:0], (run+1)*runItems, n, between, item) },
+		func(text *[]byte) { b = append(b, *text...) })
+	return b
 }
 
 func appendNumber(b []byte, v float64) []byte {

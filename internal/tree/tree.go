@@ -34,6 +34,7 @@ func (o *Object) Add(key string, value any) *Object {
 }
 
 // List is a sequence whose items are made on demand, so that long results take no memory twice.
+// At may be called from several goroutines at once.
 type List struct {
 	Len int
 	At  func(i int) any
