@@ -121,6 +121,14 @@ func (w *Writer) Amount(n doc.Number, unit string) doc.Text {
 	return doc.Plain(n.Grouped() + " " + unit)
 }
 
+// Difference is Amount for a difference, which between percentages is in points.
+func (w *Writer) Difference(n doc.Number, unit string) doc.Text {
+	if unit == "%" {
+		return w.Say("unit.points", "n", n)
+	}
+	return w.Amount(n, unit)
+}
+
 // Comparative returns the word for more or for less that suits amounts of a unit.
 func (w *Writer) Comparative(more bool, unit string) doc.Text {
 	kind := "size"

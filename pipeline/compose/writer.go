@@ -29,6 +29,7 @@ type Writer struct {
 
 	stage, slug string
 	given       doc.Text // the author's title for the stage
+	found       bool     // the stage has a finding
 	sections    [2]int
 	tables      int
 	drawings    []drawing
@@ -37,10 +38,9 @@ type Writer struct {
 	said        map[string]bool
 }
 
-// Finding is one line of the summary, and the stage that made it.
+// Finding is one line of the summary.
 type Finding struct {
-	Stage string
-	Text  doc.Text
+	Text doc.Text
 	// Section is the number of the section that has the detail.
 	Section string
 }
@@ -57,7 +57,7 @@ func NewWriter(lang string, digits int) *Writer {
 
 // Begin starts a stage. slug starts the names of its figures' files; title may be empty.
 func (w *Writer) Begin(id, slug, title string) {
-	w.stage, w.slug, w.given = id, slug, nil
+	w.stage, w.slug, w.given, w.found = id, slug, nil, false
 	if title != "" {
 		w.given = doc.Plain(title)
 	}
@@ -180,10 +180,13 @@ func (w *Writer) Draw(fonts *font.Set) error {
 	})
 }
 
+// plainSymbols spells, for a terminal, the TeX that warnings hold.
+var plainSymbols = strings.NewReplacer(`\nu`, "ν", `\hat{R}`, "R-hat", `\hat{k}`, "k-hat", `R^2`, "R²")
+
 // Warn adds a note that limits what the results mean. Neighbouring warnings share one box.
 func (w *Writer) Warn(sentences ...doc.Text) {
 	text := w.Sentences(sentences...)
-	w.Warnings = append(w.Warnings, w.stage+": "+text.String())
+	w.Warnings = append(w.Warnings, w.stage+": "+plainSymbols.Replace(text.String()))
 	if last := len(w.Blocks) - 1; last >= 0 {
 		if note, ok := w.Blocks[last].(doc.Note); ok && note.Kind == doc.Warning {
 			note.Blocks = append(note.Blocks, doc.Paragraph{Text: text})
@@ -194,9 +197,13 @@ func (w *Writer) Warn(sentences ...doc.Text) {
 	w.Add(doc.Note{Kind: doc.Warning, Title: w.Word("note"), Blocks: []doc.Block{doc.Paragraph{Text: text}}})
 }
 
-// Find adds a line to the summary at the top of the report.
+// Find adds a line to the summary at the top of the report. The author's title leads a stage's first.
 func (w *Writer) Find(sentences ...doc.Text) {
-	w.Findings = append(w.Findings, Finding{w.stage, w.Sentences(sentences...), w.SectionNumber()})
+	text := w.Sentences(sentences...)
+	if w.given != nil && !w.found {
+		text = w.Say("finding.titled", "title", w.given, "text", text)
+	}
+	w.found, w.Findings = true, append(w.Findings, Finding{text, w.SectionNumber()})
 }
 
 // Convention has the closing note state the message under key, once.

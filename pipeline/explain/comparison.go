@@ -14,6 +14,9 @@ import (
 // slightLead is the difference in a criterion below which two models are about as good.
 const slightLead = 2
 
+// sameFit is the difference below which they are the same model.
+const sameFit = 1e-6
+
 // Comparison sets models side by side: coefficients, criteria and nested tests.
 func Comparison(w *compose.Writer, r *compare.Result) {
 	var items []doc.Text
@@ -148,14 +151,21 @@ func criterionVerdict(w *compose.Writer, r *compare.Result, m measure) doc.Text 
 		return nil
 	}
 	slices.SortStableFunc(ranked, func(a, b compare.Entry) int { return byMagnitude(m.of(b).Delta+1, m.of(a).Delta+1) })
-	next := m.of(ranked[1])
+	best := []doc.Text{compose.Code(ranked[0].ID)}
+	for ranked = ranked[1:]; len(ranked) > 0 && m.of(ranked[0]).Delta < sameFit; ranked = ranked[1:] {
+		best = append(best, compose.Code(ranked[0].ID))
+	}
+	if len(ranked) == 0 {
+		return w.Say("compare.tie", "by", w.Say(m.key), "best", w.List(best))
+	}
+	next := m.of(ranked[0])
 	key := "compare.lead.clear"
 	if next.Delta < slightLead {
 		key = "compare.lead.slight"
 	} else if next.Delta < 2*next.SE {
 		key = "compare.lead.noisy"
 	}
-	return w.Say(key, "by", w.Say(m.key), "best", compose.Code(ranked[0].ID), "next", compose.Code(ranked[1].ID), "delta", compose.Criterion(next.Delta))
+	return w.Say(key, "by", w.Say(m.key), "n", len(best), "best", w.List(best), "next", compose.Code(ranked[0].ID), "delta", compose.Criterion(next.Delta))
 }
 
 func nestedTests(w *compose.Writer, r *compare.Result) {

@@ -3,6 +3,7 @@ package explain
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/reportgen/reportgen/analyses/diagnostics"
 	"github.com/reportgen/reportgen/pipeline/compose"
@@ -13,7 +14,6 @@ import (
 const (
 	testAlpha    = 0.05
 	highVIF      = 5
-	severeVIF    = 10
 	notableSkew  = 0.5
 	notableTails = 1 // in excess kurtosis
 	largeSample  = 1000
@@ -26,7 +26,7 @@ func Diagnosis(w *compose.Writer, m Model, r *diagnostics.Result) error {
 	if r.Perfect {
 		w.Paragraph(intro[0])
 		w.Warn(w.Say("diagnose.perfect"))
-		collinearity(w, r)
+		collinearity(w, m, r)
 		return nil
 	}
 	residualFigure(w, m, r, intro)
@@ -43,23 +43,29 @@ func Diagnosis(w *compose.Writer, m Model, r *diagnostics.Result) error {
 	if r.Outlier.P < diagnostics.OutlierAlpha && m.studentT() == 0 {
 		concerns = append(concerns, w.Say("concern.outlier", "row", rowName(w, m, r.ByResidual[0])))
 	}
-	if r.Counts.LargeCooks > 0 {
+	if r.Counts.LargeCooks > 0 && m.studentT() == 0 {
 		concerns = append(concerns, w.Say("concern.influence", "row", rowName(w, m, r.ByInfluence[0])))
 	}
-	if collinearity(w, r) {
+	if collinearity(w, m, r) {
 		concerns = append(concerns, w.Say("concern.collinearity"))
 	}
 	addedVariableFigure(w, m, r)
+	if m.Bayes != nil {
+		traceFigure(w, m)
+		missed, err := predictiveCheck(w, m)
+		if err != nil {
+			return err
+		}
+		if missed {
+			concerns = append(concerns, w.Say("concern.replicates"))
+		}
+	}
 	if len(concerns) > 0 {
 		w.Find(w.Say("diagnose.finding", "list", w.List(concerns)))
 	} else if !r.TooFewRows {
 		w.Find(w.Say("diagnose.finding.none"))
 	}
-	if m.Bayes == nil {
-		return nil
-	}
-	traceFigure(w, m)
-	return predictiveCheck(w, m)
+	return nil
 }
 
 // rowLabel returns the row's name in the data, or "" if it has none.
@@ -68,7 +74,10 @@ func rowLabel(m Model, row diagnostics.Row) string {
 		return ""
 	}
 	column, _ := m.Design.Frame.Use(m.Label, 0) // checked when the data were prepared
-	return column.Cell(m.Design.Row(row.Index))
+	if label := column.Cell(m.Design.Row(row.Index)); label != strconv.Itoa(row.Number) {
+		return label
+	}
+	return ""
 }
 
 func rowName(w *compose.Writer, m Model, row diagnostics.Row) doc.Text {
@@ -90,16 +99,19 @@ func extremeRows(w *compose.Writer, m Model, r *diagnostics.Result) {
 		sentences = append(sentences, w.Say(choose(r.Outlier.P < diagnostics.OutlierAlpha, "diagnose.outlier", "diagnose.no_outlier"),
 			"row", rowName(w, m, r.ByResidual[0]), "p", compose.PIs(r.Outlier.P), "n", r.N))
 	}
-	if len(r.ByInfluence) > 0 {
+	if m.studentT() > 0 {
+		sentences = append(sentences, w.Say("diagnose.student"))
+	} else if len(r.ByInfluence) > 0 {
 		sentences = append(sentences, w.Say(choose(r.Counts.LargeCooks > 0, "diagnose.influential", "diagnose.no_influence"), "n", r.Counts.LargeCooks,
 			"row", rowName(w, m, r.ByInfluence[0]), "cooks", w.Number(r.ByInfluence[0].Cooks), "threshold", doc.Exact(diagnostics.LargeCooks)))
 	}
 	w.Paragraph(sentences...)
-	headers := []any{w.Say("head.row"), m.Label, w.Say("head.fitted"), w.Say("head.residual"), w.Say("head.std_residual"), w.Say("head.leverage"), w.Say("head.cooks")}
-	unlabelled := choose(m.Label == "", 1, 0)
+	rows := slices.Concat(r.ByResidual, r.ByInfluence)
+	headers := []any{w.Say("head.row"), w.Say("head.name"), w.Say("head.fitted"), w.Say("head.residual"), w.Say("head.std_residual"), w.Say("head.leverage"), w.Say("head.cooks")}
+	unlabelled := choose(slices.ContainsFunc(rows, func(row diagnostics.Row) bool { return rowLabel(m, row) != "" }), 0, 1)
 	t := doc.Table{Caption: w.Say("diagnose.extreme.caption"), Stubs: 1, Columns: compose.Columns(2-unlabelled, slices.Delete(headers, 1, 1+unlabelled)...)}
 	var listed []int
-	for _, row := range slices.Concat(r.ByResidual, r.ByInfluence) {
+	for _, row := range rows {
 		if !slices.Contains(listed, row.Index) {
 			cells := []any{row.Number, rowLabel(m, row), w.Beside(row.Fitted, scale), w.Beside(row.Residual, scale), w.Statistic(row.StdResidual), w.Number(row.Leverage), w.Number(row.Cooks)}
 			listed, t.Rows = append(listed, row.Index), append(t.Rows, compose.Row(slices.Delete(cells, 1, 1+unlabelled)...))
@@ -117,14 +129,15 @@ func assumptions(w *compose.Writer, m Model, r *diagnostics.Result) (concerns []
 		}
 		key := "diagnose." + name + choose(failed, ".bad", ".good")
 		item := w.Say(key, "statistic", statistic, "p", compose.PIs(test.P))
-		if failed {
-			item = w.Sentences(item, w.Say("diagnose."+name+choose(handled, ".handled", choose(m.Bayes == nil, ".advice", ".advice.bayes"))))
+		if concern := w.Say("concern." + name); failed && handled {
+			item, concerns = w.Sentences(item, w.Say("diagnose."+name+".handled")), append(concerns, w.Say("concern.handled", "concern", concern))
+		} else if failed {
+			item, concerns = w.Sentences(item, w.Say("diagnose."+name+choose(m.Bayes == nil, ".advice", ".advice.bayes"))), append(concerns, concern)
 		}
-		if items = append(items, item); failed && !handled {
-			concerns = append(concerns, w.Say("concern."+name))
-		}
+		items = append(items, item)
 	}
 	kind := string(m.OLS.Options.SE)
+	judge("linearity", r.Curvature, w.Statistic(r.Curvature.Statistic), r.Curvature.P < testAlpha, false)
 	judge("variance", r.BreuschPagan, w.Statistic(r.BreuschPagan.Statistic), r.BreuschPagan.P < testAlpha, m.Options.Robust())
 	judge("independence", r.DurbinWatson, w.Statistic(r.DurbinWatson.Statistic), r.DurbinWatson.P < testAlpha, kind == "hac" || kind == "cluster")
 	judge("normality", r.ShapiroWilk, w.Ratio(r.ShapiroWilk.Statistic), r.ShapiroWilk.P < testAlpha, m.studentT() > 0)
@@ -143,8 +156,8 @@ func assumptions(w *compose.Writer, m Model, r *diagnostics.Result) (concerns []
 	return concerns
 }
 
-// collinearity reports whether some term's variance is severely inflated.
-func collinearity(w *compose.Writer, r *diagnostics.Result) bool {
+// collinearity reports whether predictors overlap enough to matter.
+func collinearity(w *compose.Writer, m Model, r *diagnostics.Result) bool {
 	if len(r.VIF) < 2 {
 		return false
 	}
@@ -154,16 +167,31 @@ func collinearity(w *compose.Writer, r *diagnostics.Result) bool {
 		headers = []any{w.Say("head.term"), "GVIF", w.Say("head.df"), doc.TeX(`\mathrm{GVIF}^{1/\mathrm{df}}`)}
 	}
 	t := doc.Table{Caption: w.Say("diagnose.vif.caption"), Stubs: 1, Columns: compose.Columns(1, headers...)}
-	var high []string
-	severe := false
-	for _, v := range r.VIF {
-		t.Rows = append(t.Rows, compose.Row([]any{v.Term, w.Statistic(v.Value), v.DF, w.Statistic(v.Scaled)}[:len(headers)]...))
-		if v.Scaled > highVIF || v.Dependent {
-			high, severe = append(high, v.Term), severe || v.Scaled > severeVIF || v.Dependent
+	// Powers and interactions of one variable overlap by construction.
+	var built []string
+	for _, group := range tangles(m.Design) {
+		for _, term := range choose(len(group.terms) > 1, group.terms, nil) {
+			built = append(built, term.Name)
 		}
 	}
+	var high, expected, dependent []string
+	for _, v := range r.VIF {
+		t.Rows = append(t.Rows, compose.Row([]any{v.Term, w.Statistic(v.Value), v.DF, w.Statistic(v.Scaled)}[:len(headers)]...))
+		switch {
+		case v.Dependent:
+			dependent = append(dependent, v.Term)
+		case v.Scaled > highVIF && slices.Contains(built, v.Term):
+			expected = append(expected, v.Term)
+		case v.Scaled > highVIF:
+			high = append(high, v.Term)
+		}
+	}
+	about := func(key string, terms []string) doc.Text {
+		return choose(terms == nil, nil, w.Say(key, "threshold", highVIF, "terms", w.Names(terms)))
+	}
+	verdict := w.Sentences(about("diagnose.vif.high", high), about("diagnose.vif.expected", expected), about("diagnose.vif.dependent", dependent))
 	w.Paragraph(w.Say("diagnose.vif", "table", w.NextTable()), choose(general, w.Say("diagnose.vif.general"), nil),
-		w.Say(choose(high == nil, "diagnose.vif.low", "diagnose.vif.high"), "threshold", highVIF, "terms", w.Names(high)))
+		choose(verdict == nil, w.Say("diagnose.vif.low", "threshold", highVIF), verdict))
 	w.Table(t)
-	return severe
+	return high != nil || dependent != nil
 }

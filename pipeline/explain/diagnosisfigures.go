@@ -36,7 +36,8 @@ func residualFigure(w *compose.Writer, m Model, r *diagnostics.Result, intro []d
 	unit := responseScale(m.Design).unit
 	x, axis, against := r.Fitted, figure.Axis{Label: w.Labelled(w.Word("head.fitted"), unit)}, w.Say("diagnose.fitted_values")
 	if v, values := r.Predictor(); v != nil {
-		x, axis, against = values, axisOf(w, v), w.Name(v.Name)
+		scale := scaleOf(w, m.Design, v)
+		x, axis, against = scale.of(values), scale.Axis, w.Name(v.Name)
 	}
 	plot := scatter(m, r, x, r.Pearson)
 	plot.X, plot.Horizontal = axis, []float64{0}
@@ -111,10 +112,11 @@ func traceFigure(w *compose.Writer, m Model) {
 	}
 }
 
-func predictiveCheck(w *compose.Writer, m Model) error {
+// predictiveCheck reports whether the replicates miss some feature of the data.
+func predictiveCheck(w *compose.Writer, m Model) (bool, error) {
 	check, err := m.Bayes.Replicate(m.Context)
 	if err != nil {
-		return err
+		return false, err
 	}
 	var missed []doc.Text
 	keys := []string{"diagnose.feature.sd", "diagnose.feature.min", "diagnose.feature.max", "diagnose.feature.skewness"}
@@ -131,5 +133,5 @@ func predictiveCheck(w *compose.Writer, m Model) error {
 	}
 	plot.Lines = append(plot.Lines, figure.Line{Name: w.Word("diagnose.observed"), X: check.Observed.X, Y: check.Observed.Y, Color: figure.Ink, Stroke: figure.Bold})
 	w.Figure("replicates", w.Say("diagnose.replicates.caption"), plot, choose(check.Rows < m.Design.N, w.Say("figure.sample", "n", check.Rows), nil))
-	return nil
+	return missed != nil, nil
 }

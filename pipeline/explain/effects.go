@@ -13,20 +13,21 @@ import (
 
 // How much of a large model the prose reads out. The table has the rest.
 const (
-	maxReadings       = 8
-	maxReadLevels     = 6
-	logStep           = 1.1 // a logged predictor is read per 10%
-	notableReversal   = 0.1 // the least simple correlation whose sign is worth opposing
-	maxModeratorLines = 8
+	maxReadings        = 8
+	maxReadLevels      = 6
+	logStep            = 1.1  // a logged predictor is read per 10%
+	notableReversal    = 0.1  // the least simple correlation whose sign is worth opposing
+	notableCoefficient = 0.02 // the least standardised coefficient whose sign is worth a remark
+	maxModeratorLines  = 8
 )
 
-// reading is what one group of terms says, in a sentence or a few.
+// reading is what one group of terms says.
 type reading struct {
-	// say writes it; held says that the other predictors stay fixed.
-	say      func(held doc.Text) doc.Text
+	// say writes it in full and, if it can, in one sentence for the findings, with held at the
+	// place that says that the other predictors stay fixed.
+	say      func(held doc.Text) (full, short doc.Text)
 	strength float64 // the largest |standardised coefficient|
 	clear    bool    // some interval excludes 0
-	brief    bool    // short and plain enough for the findings
 }
 
 // tangle is a set of terms that share variables, and so must be read together.
@@ -99,14 +100,19 @@ func readings(w *compose.Writer, m Model) []reading {
 		case !estimable:
 			continue
 		case m.entangled(t):
-			r.say, r.clear = func(doc.Text) doc.Text { return w.Say("effect.confounded", "names", variableNames(w, t.variables)) }, false
+			r.clear = false
+			r.say = func(doc.Text) (_, _ doc.Text) {
+				return w.Say("effect.confounded", "names", variableNames(w, t.variables)), nil
+			}
 		case t.slope():
-			r.say, r.brief = func(held doc.Text) doc.Text { return slopeReading(w, m, t.terms[0], held) }, true
+			r.say = func(held doc.Text) (_, _ doc.Text) {
+				sentence := slopeReading(w, m, t.terms[0], held)
+				return sentence, sentence
+			}
 		case f != nil && f.Kind == design.Category:
-			r.say = func(held doc.Text) doc.Text { return categoryReading(w, m, t.terms[0], held) }
-			r.brief = len(f.Levels) == 2
+			r.say = func(held doc.Text) (_, _ doc.Text) { return categoryReading(w, m, t.terms[0], held) }
 		default:
-			r.say = func(doc.Text) doc.Text { return tangleReading(w, m, t) }
+			r.say = func(doc.Text) (_, _ doc.Text) { return tangleReading(w, m, t) }
 		}
 		all = append(all, r)
 	}
@@ -153,13 +159,16 @@ func naturalStep(v *design.Variable, sd float64) float64 {
 
 // stepOf names an amount of a variable: "100 kcal", "10 days".
 func stepOf(w *compose.Writer, v *design.Variable, step float64) doc.Text {
-	if v.Type == frame.Date && step == 1 {
-		return w.Say("unit.day")
-	}
 	if v.Type == frame.Date {
 		return w.Say("unit.days", "n", doc.Exact(step))
 	}
-	return w.Amount(doc.Exact(step), v.Unit)
+	return w.Difference(doc.Exact(step), v.Unit)
+}
+
+// isFlag reports whether a numeric variable is only ever 0 or 1.
+func isFlag(v *design.Variable) bool {
+	return v.Levels == nil && v.Column != nil && v.Type == frame.Number &&
+		!slices.ContainsFunc(v.Column.Numbers, func(x float64) bool { return x != 0 && x != 1 && !math.IsNaN(x) })
 }
 
 func slopeReading(w *compose.Writer, m Model, term design.Term, held doc.Text) doc.Text {
@@ -169,6 +178,9 @@ func slopeReading(w *compose.Writer, m Model, term design.Term, held doc.Text) d
 		change := w.Say("change.percent", "x", w.Name(v.Name), "percent", compose.Percent(logStep-1))
 		return effect(w, m, change, scaled(m.coef(term.Start), math.Log(logStep)/math.Log(f.Base)), held)
 	}
+	if isFlag(v) {
+		return effect(w, m, w.Say("change.level", "x", w.Name(v.Name), "level", 1, "reference", 0), m.coef(term.Start), held)
+	}
 	step := naturalStep(v, m.OLS.Stats[term.Start].SD)
 	return effect(w, m, w.Say("change.step", "x", w.Name(v.Name), "step", stepOf(w, v, step)), scaled(m.coef(term.Start), step), held)
 }
@@ -177,107 +189,31 @@ func scaled(e ols.Estimate, by float64) ols.Estimate {
 	return ols.Estimate{Value: e.Value * by, SE: e.SE * by, Lower: e.Lower * by, Upper: e.Upper * by}
 }
 
-func categoryReading(w *compose.Writer, m Model, term design.Term, held doc.Text) doc.Text {
+func categoryReading(w *compose.Writer, m Model, term design.Term, held doc.Text) (full, short doc.Text) {
 	x := w.Name(term.Factors[0].Variables[0].Name)
 	part := func(j int) design.Part { return m.Design.Columns[j].Parts[0] }
 	if part(term.Start).Reference == "" {
-		return w.Say("effect.level_means", "x", x, "y", w.Name(m.Design.Response.Name))
+		return w.Say(choose(len(m.Design.Terms) == 1, "effect.level_means", "effect.level_baselines"), "x", x, "y", w.Name(m.Design.Response.Name)), nil
 	}
 	columns := slices.DeleteFunc(term.Indices(), func(j int) bool { return math.IsNaN(m.coef(j).Value) })
 	reference := w.Name(part(term.Start).Reference)
 	if len(columns) == 1 {
-		return effect(w, m, w.Say("change.level", "x", x, "level", w.Name(part(columns[0]).Level), "reference", reference), m.coef(columns[0]), held)
-	}
-	var clear []string
-	for _, j := range columns {
-		if excludesZero(m.coef(j)) {
-			clear = append(clear, part(j).Level)
-		}
+		short = effect(w, m, w.Say("change.level", "x", x, "level", w.Name(part(columns[0]).Level), "reference", reference), m.coef(columns[0]), held)
+		return short, short
 	}
 	key, all := "effect.levels", len(columns)
 	if all > maxReadLevels {
 		slices.SortStableFunc(columns, func(a, b int) int { return byMagnitude(m.coef(a).Value, m.coef(b).Value) })
 		key, columns = "effect.levels.largest", columns[:3]
 	}
-	differences := make([]float64, len(columns))
+	differences := make([]ols.Estimate, len(columns))
 	for i, j := range columns {
-		differences[i] = m.coef(j).Value
+		differences[i] = m.coef(j)
 	}
 	y := outcomeOf(m.Design.Response)
-	items := y.signed(w, differences)
-	for i, j := range columns {
-		items[i] = w.Say("effect.moderated.item", "value", w.Name(part(j).Level), "amount", items[i])
-	}
-	verdict := w.Say("effect.levels.some", "names", w.Names(clear), "interval", m.intervalName(w))
-	if len(clear) == 0 || len(clear) == all {
-		verdict = w.Say(choose(len(clear) == 0, "effect.levels.none", "effect.levels.all"), "interval", m.intervalName(w))
-	}
-	return w.Sentences(w.Say(key, "x", x, "y", w.Name(y.name), "reference", reference, "list", w.List(items), "k", all),
-		choose(m.OLS.Perfect && m.Bayes == nil, nil, verdict), testOf(w, m, []design.Term{term}))
-}
-
-// outcome turns differences on the model's scale into differences in the response as people know
-// it: percentages if it is logged, else its own units.
-type outcome struct {
-	name string
-	unit string
-	base float64 // of the logarithm, or 0
-}
-
-func outcomeOf(response *design.Factor) outcome {
-	switch v := response.Variables[0]; response.Kind {
-	case design.Plain:
-		return outcome{name: v.Name, unit: v.Unit}
-	case design.Log:
-		return outcome{name: v.Name, unit: "%", base: response.Base}
-	}
-	return outcome{name: response.Name}
-}
-
-func (o outcome) of(difference float64) float64 {
-	if o.base == 0 {
-		return difference
-	}
-	return 100 * math.Expm1(difference*math.Log(o.base))
-}
-
-// signed prints differences on the model's scale to a common place, each with its sign.
-func (o outcome) signed(w *compose.Writer, differences []float64) []doc.Text {
-	scale := 0.0
-	for _, d := range differences {
-		scale = max(scale, math.Abs(o.of(d)))
-	}
-	texts := make([]doc.Text, len(differences))
-	for i, d := range differences {
-		number := w.Beside(o.of(d), scale)
-		texts[i] = append(doc.Plain(choose(number.Value() > 0, "+", "")), w.Amount(number, o.unit)...)
-	}
-	return texts
-}
-
-// effect says what difference in the response goes with a change in a predictor.
-func effect(w *compose.Writer, m Model, change doc.Text, e ols.Estimate, held doc.Text) doc.Text {
-	y := outcomeOf(m.Design.Response)
-	value, lower, upper := y.of(e.Value), y.of(e.Lower), y.of(e.Upper)
-	key, direction := "effect.unclear", doc.Text(nil)
-	if bounded := !math.IsNaN(lower) && lower != upper; excludesZero(e) || !bounded {
-		if key, direction = "effect.clear", w.Comparative(value > 0, y.unit); value < 0 {
-			value, lower, upper = -value, -upper, -lower
-		}
-	}
-	if value == 0 && !(upper > lower) {
-		key = "effect.zero"
-	}
-	// Prose needs the estimate's own digits, and enough more to tell the bounds apart.
-	scale := value
-	if width := upper - lower; width > 0 {
-		scale = min(max(math.Abs(lower), math.Abs(upper)), 10*width)
-	}
-	amount := func(v float64) doc.Number { return w.Beside(v, scale) }
-	var interval doc.Text
-	if upper > lower {
-		suffix := choose(y.base > 0, "%", "")
-		interval = w.Say("effect.interval", "interval", m.intervalName(w), "lower", amount(lower).Grouped()+suffix, "upper", amount(upper).Grouped()+suffix)
-	}
-	return w.Say(key, "change", change, "y", w.Name(y.name), "amount", w.Amount(amount(value), y.unit), "direction", direction, "interval", interval, "held", held)
+	items := y.signed(w, differences, func(i int, amount doc.Text) doc.Text {
+		return w.Say("effect.levels.item", "level", w.Name(part(columns[i]).Level), "amount", amount)
+	})
+	short = w.Say(key, "x", x, "y", w.Name(y.name), "reference", reference, "list", w.List(items), "k", all, "held", held, "brackets", m.brackets(w))
+	return w.Sentences(short, testOf(w, m, "effect.test.levels", term.Indices())), choose(len(columns) > 3, nil, short)
 }

@@ -52,6 +52,9 @@ func modelEquation(w *compose.Writer, m Model) {
 	for j, c := range d.Columns {
 		sum = append(sum, strings.TrimSuffix(fmt.Sprintf(`\beta_{%d}\,%s`, j+first, columnTeX(c, "_i")), `\,`))
 	}
+	if d.Intercept && len(sum) == 2 {
+		sum = []string{`\alpha`, `\beta\,` + columnTeX(d.Columns[1], "_i")}
+	}
 	if len(sum) > maxEquationColumns {
 		sum = append(sum[:1-first], fmt.Sprintf(`\sum_{j=1}^{%d} \beta_j x_{ij}`, len(d.Columns)-1+first))
 	}

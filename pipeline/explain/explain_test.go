@@ -7,8 +7,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reportgen/reportgen/analyses/bayes"
+	"github.com/reportgen/reportgen/analyses/design"
 	"github.com/reportgen/reportgen/analyses/frame"
+	"github.com/reportgen/reportgen/analyses/model"
 	"github.com/reportgen/reportgen/analyses/model/modeltest"
+	"github.com/reportgen/reportgen/analyses/ols"
 	"github.com/reportgen/reportgen/internal/random"
 	"github.com/reportgen/reportgen/pipeline/compose"
 	"github.com/reportgen/reportgen/render/doc"
@@ -57,19 +61,20 @@ func TestReadings(t *testing.T) {
 		{"a negative slope per natural step", "en", "y ~ x", falling,
 			[]string{"increase of 100 kcal in x is associated with y being 2.000", " lower on average", "do not reach 0 in x"}},
 		{"the same in Japanese", "ja", "y ~ x", falling, []string{"「x」が100 kcal大きいと", "小さい", "外挿"}},
-		{"a null term", "en", "y ~ x + noise", falling, []string{"1 in noise is not clearly associated with y"}},
-		{"a flag moves by 1", "en", "y ~ flag", table(func(_, b, _ float64) float64 { return 10 + 3*b }),
-			[]string{"increase of 1 in flag is associated with y being 3.000", "within the range"}},
+		{"a null term", "en", "y ~ x + noise", falling, []string{"1 in noise corresponds to an estimated difference", "its sign is uncertain"}},
+		{"a flag", "en", "y ~ flag", table(func(_, b, _ float64) float64 { return 10 + 3*b }),
+			[]string{"flag = 1 rather than 0 is associated with y being 3.000", "within the range"}},
 		{"a category", "en", "y ~ g", table(func(_, b, _ float64) float64 { return 10 - 3*b }),
-			[]string{"level b of g, compared with a, is associated with y being 3.000", " lower", "where g is a"}},
+			[]string{"g = b rather than a is associated with y being 3.000", " lower", "where g is a"}},
 		{"a logged response: exp(0.1) = 1.1052", "en", "log(y) ~ x", table(func(x, _, _ float64) float64 { return math.Exp(x / 1000) }),
 			[]string{"y being 10.52", "% higher"}},
 		{"an elasticity: 1.1² = 1.21", "en", "log(y) ~ log10(x)", table(func(x, _, _ float64) float64 { return x * x }),
 			[]string{"increase of 10% in x is associated with y being 21.00", "no plain reading"}},
 		{"a curve", "en", "y ~ x + x^2", table(func(x, _, _ float64) float64 { return 100 - (x-400)*(x-400)/1e4 }),
-			[]string{"is curved", "+3.00 from 200 kcal to 300 kcal and −3.00 from 500 kcal to 600 kcal"}},
+			[]string{"+3.00 (3.00 to 3.00) from 200 kcal to 300 kcal and −3.00 (−3.00 to −3.00) from 500", "straight line is significant"}},
 		{"an interaction", "en", "y ~ x * g", table(func(x, b, _ float64) float64 { return 50 + x/100 - 3*b*x/100 }),
-			[]string{"cannot be read one by one", "+1.00 for a and −2.00 for b"}},
+			[]string{"cannot be read one by one", "+1.00 (1.00 to 1.00) where g is a and −2.00 (−2.00 to −2.00) where g is b"}},
+		{"a square that adds nothing", "en", "y ~ poly(x, 2)", falling, []string{"straight line is not significant"}},
 		{"a reversed sign", "en", "y ~ x + follower", table(func(x, _, f float64) float64 { return x/10 - f }),
 			[]string{"coefficient of follower (r = 0.9", "opposite sign"}},
 		{"dependent columns", "en", "y ~ flag + g", table(func(_, b, _ float64) float64 { return 10 + b }),
@@ -80,6 +85,42 @@ func TestReadings(t *testing.T) {
 			if !strings.Contains(got, want) {
 				t.Errorf("%s: no %q in\n%s", c.name, want, got)
 			}
+		}
+	}
+}
+
+func TestSlopesWithoutMarginsClaimNoInteraction(t *testing.T) {
+	if got := prose(t, "en", table(func(x, _, _ float64) float64 { return x }), "y ~ x:g"); strings.Contains(got, "The interaction is") {
+		t.Error(got)
+	}
+}
+
+func noisy() *frame.Frame {
+	return table(func(x, b, follower float64) float64 { return 10 + x/100*(1+b) + follower })
+}
+
+// In y ~ g + x:g each group's slope is a coefficient, with its own interval to compare with.
+func TestDifferencesMatchARecodedModel(t *testing.T) {
+	sampled := modeltest.Bayes()
+	sampled.Bayes.MCMC, sampled.Bayes.Draws = &bayes.MCMC{}, 0
+	for name, c := range map[string]struct {
+		options   model.Options
+		tolerance float64
+	}{"ols": {model.Options{}, 1e-9}, "hc3": {model.Options{OLS: ols.Options{SE: ols.HC3}}, 1e-9}, "exact": {modeltest.Bayes(), 1e-9}, "mcmc": {sampled, 0.01}} {
+		fit := func(formula string) Model {
+			return Model{Model: modeltest.Fit(t, modeltest.Design(t, noisy(), formula, false), c.options)}
+		}
+		got := fit("y ~ x * g").differences([]design.Point{{"x": {Number: 200}, "g": {Text: "b"}}, {"x": {Number: 300}, "g": {Text: "b"}}})[0]
+		want := scaled(fit("y ~ g + x:g").coef(3), 100)
+		modeltest.Near(t, name, c.tolerance, []float64{got.Value, got.Lower, got.Upper}, want.Value, want.Lower, want.Upper)
+	}
+}
+
+func TestPriorsThatFightTheDataAreNamed(t *testing.T) {
+	for prior, want := range map[bayes.Normal]int{{Mean: -1, SD: 0.001}: 1, {Mean: 0, SD: 10}: 0} {
+		options := model.Options{Bayes: &bayes.Options{Prior: bayes.Prior{Slopes: prior}, MCMC: &bayes.MCMC{Iterations: 2000}}}
+		if got := conflicts(Model{Model: modeltest.Fit(t, modeltest.Design(t, noisy(), "y ~ x", false), options)}); len(got) != want {
+			t.Errorf("%v: %v", prior, got)
 		}
 	}
 }

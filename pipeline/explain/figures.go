@@ -23,7 +23,7 @@ func dataFigure(w *compose.Writer, m Model) error {
 	d := m.Design
 	var numbers, categories []*design.Variable
 	for _, v := range d.Variables {
-		if v.Levels != nil {
+		if v.Levels != nil || len(d.Variables) <= 2 && isFlag(v) && (len(d.Variables) == 1 || len(categories) == 0) {
 			categories = append(categories, v)
 		} else if s := v.Summary(); len(d.Variables) <= 2 && s.Min < s.Max {
 			numbers = append(numbers, v)
@@ -40,7 +40,7 @@ func dataFigure(w *compose.Writer, m Model) error {
 		lineFigure(w, m, numbers[0], y)
 	case len(numbers) == 1 && len(categories[0].Levels) <= maxGroups:
 		groupFigure(w, m, numbers[0], categories[0], y)
-	case len(numbers) == 2:
+	case len(numbers) == 2 && numbers[0].Type != frame.Date && numbers[1].Type != frame.Date:
 		planeFigure(w, m, numbers[0], numbers[1], y)
 	case len(d.Variables) == 1 && len(categories[0].Levels) <= figure.MaxIntervalRows:
 		meansFigure(w, m, categories[0])
@@ -52,18 +52,31 @@ func axisOf(w *compose.Writer, v *design.Variable) figure.Axis {
 	return figure.Axis{Label: w.Labelled(v.Name, v.Unit), Dates: v.Type == frame.Date}
 }
 
+// levelsOf returns a category's levels, or a flag's two values.
+func levelsOf(v *design.Variable) []string {
+	return choose(v.Levels == nil, []string{"0", "1"}, v.Levels)
+}
+
+func levelAt(v *design.Variable, i int) design.Point {
+	if v.Levels == nil {
+		return design.Point{v.Name: {Number: float64(i)}}
+	}
+	return design.Point{v.Name: {Text: v.Levels[i]}}
+}
+
 func straight(d *design.Design) bool {
 	return !hasKind(d, design.Log) && !hasKind(d, design.Power) && !hasKind(d, design.Poly) && !hasKind(d, design.Other)
 }
 
 // sweep returns points along x's range, with the other variables as in base.
-func sweep(d *design.Design, x *design.Variable, base design.Point) (at []float64, points []design.Point) {
+func sweep(d *design.Design, x *design.Variable, along scale, base design.Point) (at []float64, points []design.Point) {
 	s, n := x.Summary(), choose(straight(d), linePoints, curvePoints)
 	for i := range n {
-		at = append(at, min(s.Min+(s.Max-s.Min)*float64(i)/float64(n-1), s.Max))
+		share := float64(i) / float64(n-1)
+		at = append(at, min(choose(along.base == 0, s.Min+(s.Max-s.Min)*share, s.Min*math.Pow(s.Max/s.Min, share)), s.Max))
 		points = append(points, with(base, x.Name, design.Value{Number: at[i]}))
 	}
-	return at, points
+	return along.of(at), points
 }
 
 // series splits estimates into their values and bounds.
@@ -80,8 +93,9 @@ func series(name string, n int, at func(i int) ols.Estimate) figure.Series {
 // show the points without the model.
 
 func lineFigure(w *compose.Writer, m Model, x *design.Variable, y []float64) {
-	plot := figure.XY{X: axisOf(w, x), Y: figure.Axis{Label: m.responseLabel(w)}, Points: []figure.Points{{X: m.values(x), Y: y, Color: figure.Ink}}}
-	at, points := sweep(m.Design, x, design.Point{})
+	along := scaleOf(w, m.Design, x)
+	plot := figure.XY{X: along.Axis, Y: figure.Axis{Label: m.responseLabel(w)}, Points: []figure.Points{{X: along.of(m.values(x)), Y: y, Color: figure.Ink}}}
+	at, points := sweep(m.Design, x, along, design.Point{})
 	var reading doc.Text
 	if predictions, err := m.predict(points); err == nil {
 		mean := series("", len(at), func(i int) ols.Estimate { return predictions[i].Mean })
@@ -96,23 +110,24 @@ func lineFigure(w *compose.Writer, m Model, x *design.Variable, y []float64) {
 		}
 	}
 	w.Paragraph(w.Say("figure.line", "figure", w.NextFigure()), reading)
-	w.Figure("line", w.Say(choose(straight(m.Design), "figure.line.caption", "figure.curve.caption"), "x", w.Name(x.Name), "y", w.Name(m.Design.Response.Name)), plot, binned(w, len(y)))
+	w.Figure("line", w.Say(choose(len(m.Design.Columns) <= 2 && (straight(m.Design) || along.base > 0), "figure.line.caption", "figure.curve.caption"), "x", w.Name(x.Name), "y", w.Name(m.Design.Response.Name)), plot, binned(w, len(y)))
 }
 
 func groupFigure(w *compose.Writer, m Model, x, g *design.Variable, y []float64) {
-	text := g.Column.AsText()
+	text, levels := g.Column.AsText(), levelsOf(g)
 	groups := slices.Clone(onRows(m.Design, text.Codes))
 	place := make([]int32, len(text.Levels))
 	for code, level := range text.Levels {
-		place[code] = int32(slices.Index(g.Levels, level))
+		place[code] = int32(slices.Index(levels, level))
 	}
 	for i, code := range groups {
 		groups[i] = place[code]
 	}
-	plot := figure.XY{X: axisOf(w, x), Y: figure.Axis{Label: m.responseLabel(w)},
-		Points: []figure.Points{{X: m.values(x), Y: y, Group: groups, Groups: g.Levels}}}
-	for i, level := range g.Levels {
-		at, points := sweep(m.Design, x, design.Point{g.Name: {Text: level}})
+	along := scaleOf(w, m.Design, x)
+	plot := figure.XY{X: along.Axis, Y: figure.Axis{Label: m.responseLabel(w)},
+		Points: []figure.Points{{X: along.of(m.values(x)), Y: y, Group: groups, Groups: levels}}}
+	for i := range levels {
+		at, points := sweep(m.Design, x, along, levelAt(g, i))
 		if fitted, err := m.means(points); err == nil {
 			plot.Lines = append(plot.Lines, figure.Line{X: at, Y: fitted, Color: figure.Color(i), Guide: true})
 		}
@@ -122,9 +137,9 @@ func groupFigure(w *compose.Writer, m Model, x, g *design.Variable, y []float64)
 }
 
 func meansFigure(w *compose.Writer, m Model, g *design.Variable) {
-	points := make([]design.Point, len(g.Levels))
-	for i, level := range g.Levels {
-		points[i] = design.Point{g.Name: {Text: level}}
+	points := make([]design.Point, len(levelsOf(g)))
+	for i := range points {
+		points[i] = levelAt(g, i)
 	}
 	predictions, err := m.predict(points)
 	if err != nil {
@@ -132,7 +147,7 @@ func meansFigure(w *compose.Writer, m Model, g *design.Variable) {
 	}
 	w.Paragraph(w.Say("figure.means", "figure", w.NextFigure(), "g", w.Name(g.Name)))
 	w.Figure("means", w.Say("figure.means.caption", "y", w.Name(m.Design.Response.Name), "g", w.Name(g.Name), "interval", m.intervalName(w)), figure.Intervals{
-		Label: m.responseLabel(w), Rows: g.Levels, Series: []figure.Series{series("", len(points), func(i int) ols.Estimate { return predictions[i].Mean })},
+		Label: m.responseLabel(w), Rows: levelsOf(g), Series: []figure.Series{series("", len(points), func(i int) ols.Estimate { return predictions[i].Mean })},
 	})
 }
 

@@ -75,10 +75,11 @@ func Estimates(w *compose.Writer, m Model) error {
 		leastSquaresWarnings(w, m)
 	}
 	if equation != "" {
-		w.Paragraph(w.Say(choose(m.Bayes == nil, "ols.equation", "bayes.equation")))
+		w.Paragraph(w.Say(choose(m.Bayes == nil || m.Bayes.UndefinedMoments, "ols.equation", "bayes.equation")))
 		w.Equation(equation)
 	}
 	interpret(w, m)
+	Finding(w, m)
 	if m.Bayes != nil {
 		quantities(w, m)
 		criteria(w, m)

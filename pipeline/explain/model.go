@@ -133,6 +133,22 @@ func (m Model) means(points []design.Point) ([]float64, error) {
 	return fitted, nil
 }
 
+// differences returns how the mean response differs from each even point to the odd one after it,
+// or nil if a transform is undefined there.
+func (m Model) differences(points []design.Point) (all []ols.Estimate) {
+	encoded, err := m.Design.EncodePoints(points)
+	switch {
+	case err != nil:
+		return nil
+	case m.Bayes == nil:
+		return m.OLS.Differences(encoded)
+	}
+	for _, p := range m.Bayes.Differences(encoded) {
+		all = append(all, summary(p))
+	}
+	return all
+}
+
 // onRows returns the cells of a column of the design's frame on the design's rows.
 func onRows[T any](d *design.Design, cells []T) []T {
 	if d.N == len(cells) {

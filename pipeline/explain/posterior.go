@@ -8,11 +8,7 @@ import (
 	"github.com/reportgen/reportgen/analyses/bayes/convergence"
 	"github.com/reportgen/reportgen/pipeline/compose"
 	"github.com/reportgen/reportgen/render/doc"
-	"github.com/reportgen/reportgen/render/figure"
 )
-
-// maxDensities is the most panels in a grid of posteriors.
-const maxDensities = 9
 
 // parameter is one row of a posterior's table.
 type parameter struct {
@@ -102,6 +98,11 @@ func posteriorTable(w *compose.Writer, m Model) {
 	for _, p := range b.Options.Quantiles {
 		headers = append(headers, compose.Percent(p))
 	}
+	// The prose quotes the central interval, so the table has it even where the quantiles do not.
+	bounds := !slices.ContainsFunc(b.Options.Quantiles, func(q float64) bool { return math.Abs(2*q-1-m.Level()) < 1e-12 })
+	if level := compose.Percent(m.Level()); bounds {
+		headers = append(headers, w.Say("head.lower", "level", level), w.Say("head.upper", "level", level))
+	}
 	t := doc.Table{Caption: w.Say("bayes.caption", "y", w.Name(m.Design.Response.Name)), Stubs: 1, Columns: compose.Columns(1, append(headers, doc.TeX(`P(>0)`))...)}
 	worst := 0.0
 	for _, group := range parameters(w, m) {
@@ -113,6 +114,9 @@ func posteriorTable(w *compose.Writer, m Model) {
 			row := []any{p.label, round(p.Estimate), round(p.SD)}
 			for _, q := range p.Quantiles {
 				row = append(row, round(q))
+			}
+			if bounds {
+				row = append(row, round(p.Lower), round(p.Upper))
 			}
 			t.Rows = append(t.Rows, compose.Row(append(row, choose(p.signed, probability(w, p.PPositive), ""))...))
 			worst = max(worst, zeroIfNaN(p.MCSE/p.SD))
@@ -127,8 +131,25 @@ func posteriorTable(w *compose.Writer, m Model) {
 	w.Convention("convention.bayes")
 }
 
+// conflicts lists the coefficients whose prior is at odds with least squares, or moves the
+// estimate further from it than the data allow.
+func conflicts(m Model) (names []string) {
+	const apart = 3 // standard deviations
+	for j, c := range m.Bayes.Coef {
+		data := m.OLS.Coef[j]
+		if !c.Prior.Flat() && (math.Abs(c.Prior.Mean-data.Value) > apart*math.Hypot(c.Prior.SD, data.SE) ||
+			m.studentT() == 0 && math.Abs(c.Estimate-data.Value) > apart*data.SE) {
+			names = append(names, c.Name)
+		}
+	}
+	return names
+}
+
 func posteriorWarnings(w *compose.Writer, m Model) {
 	b := m.Bayes
+	if names := conflicts(m); names != nil {
+		w.Warn(w.Say("bayes.conflict", "names", w.Names(names)))
+	}
 	if b.PoorMixing {
 		w.Warn(w.Say("bayes.poor_mixing", "rhat", doc.Fixed(b.WorstRHat, 3), "ess", doc.Fixed(b.LeastESS, 0),
 			"most", doc.Exact(convergence.MaxRHat), "least", doc.Exact(convergence.MinESS)))
@@ -185,61 +206,4 @@ func criteria(w *compose.Writer, m Model) {
 	if len(c.HighPareto) > 0 {
 		w.Warn(w.Say("criteria.pareto", "rows", w.RowNumbers(c.HighPareto), "threshold", doc.Fixed(c.ParetoThreshold, 2), "worst", doc.Fixed(c.MaxPareto, 2)))
 	}
-}
-
-func chainTable(w *compose.Writer, m Model) {
-	if m.Bayes.Sampler == bayes.Independent {
-		return
-	}
-	w.Paragraph(w.Say(choose(m.Bayes.PoorMixing, "chains.poor", "chains.good"), "table", w.NextTable(),
-		"most", doc.Exact(convergence.MaxRHat), "least", doc.Exact(convergence.MinESS)))
-	t := doc.Table{Caption: w.Say("chains.caption"), Stubs: 1,
-		Columns: compose.Columns(1, "", doc.TeX(`\hat{R}`), w.Say("head.ess_bulk"), w.Say("head.ess_tail"), w.Say("head.mcse"))}
-	groups := parameters(w, m)
-	for _, p := range slices.Concat(groups[0], groups[1], groups[3]) {
-		if c := p.Chains; c != nil {
-			t.Rows = append(t.Rows, compose.Row(p.label, doc.Fixed(c.RHat, 3), doc.Fixed(c.ESSBulk, 0), doc.Fixed(c.ESSTail, 0), doc.Significant(p.MCSE, 2)))
-		}
-	}
-	w.Table(t)
-}
-
-// plotted picks the parameters that a grid has room for: σ, R² and the quantities, and the first coefficients.
-func plotted(w *compose.Writer, m Model) (chosen []parameter, all bool) {
-	groups := parameters(w, m)
-	others := slices.Concat(groups[1][:min(len(groups[1]), 2)], groups[3][:min(len(groups[3]), 3)])
-	room := min(len(groups[0]), maxDensities-len(others))
-	return slices.Concat(groups[0][:room], others), room == len(groups[0]) && len(groups[3]) <= 3
-}
-
-func densityFigure(w *compose.Writer, m Model) {
-	chosen, all := plotted(w, m)
-	var grid figure.Grid
-	for _, p := range chosen {
-		curve := p.Density()
-		if len(curve.X) == 0 || isIndicator(p.Posterior) && p.signed {
-			continue
-		}
-		grid.Panels = append(grid.Panels, figure.XY{Title: p.plain, Y: figure.Axis{NoTicks: true, Include: []float64{0}},
-			Bands: []figure.Band{under(curve, p.Lower, p.Upper)}, Lines: []figure.Line{{X: curve.X, Y: curve.Y}}})
-	}
-	if grid.Panels != nil {
-		w.Figure("posterior", w.Say("bayes.density.caption", "interval", m.intervalName(w)), grid, choose(all, nil, w.Say("figure.partial")))
-	}
-}
-
-// under returns the area below a curve from lower to upper.
-func under(c bayes.Curve, lower, upper float64) (band figure.Band) {
-	for i := 1; i < len(c.X); i++ {
-		from, to := max(c.X[i-1], lower), min(c.X[i], upper)
-		if !(from < to) {
-			continue
-		}
-		height := func(x float64) float64 { return c.Y[i-1] + (c.Y[i]-c.Y[i-1])*(x-c.X[i-1])/(c.X[i]-c.X[i-1]) }
-		if band.X == nil {
-			band.X, band.Upper = []float64{from}, []float64{height(from)}
-		}
-		band.X, band.Upper = append(band.X, to), append(band.Upper, height(to))
-	}
-	return band
 }

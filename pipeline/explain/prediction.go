@@ -30,6 +30,8 @@ type Predicted struct {
 	Bayes   []bayes.Prediction
 	// Unused names the variables that were given a value but are not in the model.
 	Unused []string
+
+	lacksWeights bool // the model has weights and the points none, so a new observation has no known spread
 }
 
 // Predictions tabulates the predictions and says how to read them.
@@ -39,19 +41,23 @@ func Predictions(w *compose.Writer, m Model, p Predicted) {
 		all = summaries(p.Bayes)
 	}
 	level := compose.Percent(p.Level)
+	p.lacksWeights = m.Design.Weights != nil && p.Points.Weights == nil
 	w.Paragraph(w.Say(choose(m.Bayes == nil, "predict.intro.ols", "predict.intro.bayes"), "table", w.NextTable(), "model", m.reference(w), "n", len(all),
 		"y", w.Name(m.Design.Response.Name), "level", level),
 		choose(len(p.Unused) > 0, w.Say("predict.unused", "names", w.Names(p.Unused)), nil),
-		choose(m.Design.Weights != nil, w.Say("predict.weighted"), nil))
+		choose(p.Points.Weights != nil, w.Say("predict.weighted"), nil))
 	predictionTable(w, m, p, all)
 	shown := all[:min(len(all), maxPredictionRows)]
 	inside := max(slices.IndexFunc(shown, func(one ols.Prediction) bool { return !one.Extrapolated && !one.NotEstimable }), 0)
 	example := predictionExample(w, m, p, inside, all[inside])
 	w.Paragraph(example)
-	if example != nil && len(all) == 1 {
+	if example != nil && len(all) == 1 && len(m.OLS.Aliased) == 0 {
 		w.Find(example, choose(all[0].Extrapolated, w.Say("predict.extrapolation"), nil))
 	}
 	predictionWarnings(w, m, p, all)
+	if m.Bayes != nil {
+		upperPointTable(w, m, p, all)
+	}
 	if len(all) < 2 || len(all) > maxPredictionFigure {
 		return
 	}
@@ -59,6 +65,7 @@ func Predictions(w *compose.Writer, m Model, p Predicted) {
 		series(w.Word("predict.mean"), len(all), func(i int) ols.Estimate { return all[i].Mean }),
 		series(w.Word("predict.new"), len(all), func(i int) ols.Estimate { return all[i].New }),
 	}}
+	plot.Series = plot.Series[:choose(p.lacksWeights, 1, 2)]
 	for i := range all {
 		plot.Rows = append(plot.Rows, w.Word("predict.point", "n", i+1))
 	}
@@ -73,56 +80,64 @@ func pointCell(w *compose.Writer, c *frame.Column, i int) any {
 	return c.Cell(i)
 }
 
-func predictionTable(w *compose.Writer, m Model, p Predicted, all []ols.Prediction) {
-	level := compose.Percent(p.Level)
+// pointTable starts a table whose rows name the points, and adds cells(i) to each.
+func pointTable(w *compose.Writer, p Predicted, all []ols.Prediction, headers []any, cells func(i int, round func(float64) doc.Number) []any) doc.Table {
 	columns := choose(len(p.Columns) > maxPredictionColumns, nil, p.Columns)
-	headers := []any{w.Say("head.point_number")}
+	stubs := []any{w.Say("head.point_number")}
 	for _, c := range columns {
-		headers = append(headers, c.Name)
+		stubs = append(stubs, c.Name)
 	}
-	stubs := len(headers)
-	// The one-sided points, where the posterior's table has that quantile.
-	point := -1
-	if m.Bayes != nil {
-		point = slices.IndexFunc(m.Bayes.Options.Quantiles, func(q float64) bool { return math.Abs(q-p.Level) < 1e-12 })
-	}
-	y := outcomeOf(m.Design.Response)
-	if point >= 0 {
-		headers = append(headers, w.Say("head.predicted"), "post.sd", w.Say("head.posterior_point", "level", level), w.Say("head.predictive_sd"), w.Say("head.predictive_point", "level", level))
-	} else {
-		headers = append(headers, w.Say("head.predicted"), choose[any](m.Bayes == nil, w.Say("head.se"), "post.sd"), w.Say("head.mean_lower"), w.Say("head.mean_upper"))
-	}
-	if headers = append(headers, w.Say("head.new_lower"), w.Say("head.new_upper")); y.base > 0 {
-		headers = append(headers, w.Say("head.back", "y", y.name))
-	}
-	t := doc.Table{Caption: w.Say("predict.caption", "y", m.responseLabel(w), "level", level), Stubs: choose(stubs <= 4, stubs, 1), Columns: compose.Columns(1, headers...)}
+	t := doc.Table{Stubs: choose(len(stubs) <= 4, len(stubs), 1), Columns: compose.Columns(1, slices.Concat(stubs, headers)...)}
 	for j, c := range columns {
 		t.Columns[1+j].Align = choose(c.Type == frame.Number, doc.Decimal, doc.Left)
 	}
-	round := rounder(w, all[0].New)
-	for i, one := range all[:min(len(all), maxPredictionRows)] {
+	all = all[:min(len(all), maxPredictionRows)]
+	defined := max(slices.IndexFunc(all, func(one ols.Prediction) bool { return !one.NotEstimable }), 0)
+	round := rounder(w, choose(p.lacksWeights, all[defined].Mean, all[defined].New))
+	for i, one := range all {
 		row := []any{doc.Count(i+1) + choose(one.Extrapolated, "†", "")}
 		for _, c := range columns {
 			row = append(row, pointCell(w, c, i))
 		}
-		if math.IsNaN(all[0].New.Value) {
-			round = rounder(w, one.New)
-		}
-		if row = append(row, round(one.Mean.Value), round(one.Mean.SE)); point >= 0 {
-			row = append(row, round(p.Bayes[i].Mean.Quantiles[point]), round(one.New.SE), round(p.Bayes[i].New.Quantiles[point]))
-		} else {
-			row = append(row, round(one.Mean.Lower), round(one.Mean.Upper))
-		}
-		if row = append(row, round(one.New.Lower), round(one.New.Upper)); y.base > 0 {
-			row = append(row, w.Number(math.Pow(y.base, one.Mean.Value)))
-		}
-		t.Rows = append(t.Rows, compose.Row(row...))
+		t.Rows = append(t.Rows, compose.Row(append(row, cells(i, round)...)...))
 	}
-	t.Footnote = w.Sentences(choose(point >= 0, w.Say("predict.one_sided", "level", level), nil),
-		choose(slices.ContainsFunc(all[:len(t.Rows)], func(one ols.Prediction) bool { return one.Extrapolated }), w.Say("predict.dagger"), nil),
-		choose(y.base > 0, w.Say("predict.back"), nil),
-		choose(m.Bayes != nil && p.Bayes[0].New.MCSE > 0, w.Say("predict.error", "error", doc.Significant(largestError(p.Bayes), 1)), nil),
+	if slices.ContainsFunc(all, func(one ols.Prediction) bool { return one.Extrapolated }) {
+		t.Footnote = w.Say("predict.dagger")
+	}
+	return t
+}
+
+func predictionTable(w *compose.Writer, m Model, p Predicted, all []ols.Prediction) {
+	y := outcomeOf(m.Design.Response)
+	headers := []any{w.Say("head.predicted"), choose[any](m.Bayes == nil, w.Say("head.se"), "post.sd"), w.Say("head.mean_lower"), w.Say("head.mean_upper"),
+		w.Say("head.new_lower"), w.Say("head.new_upper"), w.Say("head.back", "y", y.name)}
+	shown := func(cells []any) []any {
+		return slices.Concat(cells[:choose(p.lacksWeights, 4, 6)], choose(y.base > 0, cells[6:], nil))
+	}
+	t := pointTable(w, p, all, shown(headers), func(i int, round func(float64) doc.Number) []any {
+		mean, fresh := all[i].Mean, all[i].New
+		return shown([]any{round(mean.Value), round(mean.SE), round(mean.Lower), round(mean.Upper), round(fresh.Lower), round(fresh.Upper), w.Number(math.Pow(y.base, mean.Value))})
+	})
+	t.Caption = w.Say("predict.caption", "y", m.responseLabel(w), "level", compose.Percent(p.Level))
+	t.Footnote = w.Sentences(t.Footnote, choose(y.base > 0, w.Say("predict.back"), nil),
+		choose(largestError(p.Bayes) > 0, w.Say("predict.error", "error", doc.Significant(largestError(p.Bayes), 1)), nil),
 		choose(len(all) > len(t.Rows), w.Say("predict.first", "n", len(t.Rows)), nil))
+	w.Table(t)
+}
+
+// upperPointTable gives a few posteriors' one-sided bounds, if the model's quantiles have that level.
+func upperPointTable(w *compose.Writer, m Model, p Predicted, all []ols.Prediction) {
+	point := slices.IndexFunc(m.Bayes.Options.Quantiles, func(q float64) bool { return math.Abs(q-p.Level) < 1e-12 })
+	if point < 0 || len(all) > maxPredictionFigure || p.lacksWeights {
+		return
+	}
+	level := compose.Percent(p.Level)
+	w.Paragraph(w.Say("predict.one_sided", "table", w.NextTable(), "level", level))
+	headers := []any{w.Say("head.predicted"), "post.sd", w.Say("head.posterior_point", "level", level), w.Say("head.predictive_sd"), w.Say("head.predictive_point", "level", level)}
+	t := pointTable(w, p, all, headers, func(i int, round func(float64) doc.Number) []any {
+		return []any{round(all[i].Mean.Value), round(all[i].Mean.SE), round(p.Bayes[i].Mean.Quantiles[point]), round(all[i].New.SE), round(p.Bayes[i].New.Quantiles[point])}
+	})
+	t.Caption = w.Say("predict.one_sided.caption", "y", m.responseLabel(w), "level", level)
 	w.Table(t)
 }
 
@@ -147,10 +162,14 @@ func predictionExample(w *compose.Writer, m Model, p Predicted, i int, one ols.P
 		settings = append(settings, w.Say("predict.setting", "x", w.Name(c.Name), "value", value))
 	}
 	at := choose(len(settings) == 0 || len(settings) > 4, w.Say("predict.at_number", "n", i+1), w.Say("predict.at", "list", w.List(settings)))
-	y, round := responseScale(m.Design), rounder(w, one.New)
+	y, round := responseScale(m.Design), rounder(w, choose(p.lacksWeights, one.Mean, one.New))
 	if logged := outcomeOf(m.Design.Response); logged.base > 0 {
 		y = outcome{name: logged.name, unit: m.Design.Response.Variables[0].Unit}
 		round = func(v float64) doc.Number { return w.Number(math.Pow(logged.base, v)) }
+	}
+	if p.lacksWeights {
+		return w.Say("predict.example.mean", "at", at, "y", w.Name(y.name), "value", w.Amount(round(one.Mean.Value), y.unit),
+			"interval", m.intervalAt(w, p.Level), "lower", round(one.Mean.Lower).Grouped(), "upper", round(one.Mean.Upper).Grouped())
 	}
 	return w.Say("predict.example", "at", at, "y", w.Name(y.name), "value", w.Amount(round(one.Mean.Value), y.unit),
 		"level", compose.Percent(p.Level), "lower", round(one.New.Lower).Grouped(), "upper", w.Amount(round(one.New.Upper), y.unit))
@@ -178,6 +197,12 @@ func predictionWarnings(w *compose.Writer, m Model, p Predicted, all []ols.Predi
 	}
 	if undefined > 0 {
 		w.Warn(w.Say("predict.not_estimable", "n", undefined))
+	}
+	if p.lacksWeights {
+		w.Warn(w.Say("predict.unweighted", "column", w.Name(m.Design.Weights.Name)))
+	}
+	if m.Bayes != nil && len(m.OLS.Aliased) > 0 {
+		w.Warn(w.Say("predict.by_prior"))
 	}
 	if !m.Design.HasRows() {
 		w.Paragraph(w.Say("predict.moments"))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/reportgen/reportgen/analyses/design"
+	"github.com/reportgen/reportgen/analyses/frame"
 	"github.com/reportgen/reportgen/pipeline/compose"
 	"github.com/reportgen/reportgen/render/doc"
 )
@@ -15,14 +16,12 @@ func interpret(w *compose.Writer, m Model) {
 		return
 	}
 	all := readings(w, m)
-	ranked := slices.Clone(all)
-	slices.SortStableFunc(ranked, func(a, b reading) int { return byMagnitude(a.strength, b.strength) })
 	var lead []doc.Text
 	if len(all) > 1 {
 		lead = append(lead, w.Say("effect.lead"), w.Once("effect.lesson"))
 	}
 	if len(all) > maxReadings {
-		all, lead = ranked[:maxReadings], append(lead, w.Say("effect.strongest_only", "n", maxReadings))
+		all, lead = strongestFirst(all)[:maxReadings], append(lead, w.Say("effect.strongest_only", "n", maxReadings))
 	}
 	if len(all) > 0 {
 		switch response := m.Design.Response; response.Kind {
@@ -35,7 +34,7 @@ func interpret(w *compose.Writer, m Model) {
 	}
 	items := make([]doc.Text, len(all))
 	for i, r := range all {
-		items[i] = r.say(nil)
+		items[i], _ = r.say(nil)
 	}
 	if len(items) > 1 {
 		w.Paragraph(lead...)
@@ -46,9 +45,12 @@ func interpret(w *compose.Writer, m Model) {
 	slopes := straightSlopes(m)
 	w.Paragraph(reversals(w, m, slopes), strength(w, m, slopes))
 	w.Paragraph(append(fitReading(w, m), choose(m.Bayes == nil, w.Say("ols.fit.table", "table", w.NextTable()), nil))...)
-	if !m.Superseded {
-		w.Find(finding(w, m, ranked)...)
-	}
+}
+
+func strongestFirst(all []reading) []reading {
+	ranked := slices.Clone(all)
+	slices.SortStableFunc(ranked, func(a, b reading) int { return byMagnitude(a.strength, b.strength) })
+	return ranked
 }
 
 // straightSlopes lists the columns that can be read on their own, strongest first.
@@ -74,7 +76,7 @@ func interceptReading(w *compose.Writer, m Model) doc.Text {
 	}
 	for _, term := range d.Terms {
 		for _, f := range term.Factors {
-			if f.Kind != design.Plain && f.Kind != design.Category && (f.Kind != design.Power || f.Exponent < 0) {
+			if f.Kind != design.Category && (f.Variables[0].Type == frame.Date || f.Kind != design.Plain && (f.Kind != design.Power || f.Exponent < 0)) {
 				return w.Say("intercept.anchor")
 			}
 		}
@@ -119,7 +121,7 @@ func responseScale(d *design.Design) outcome {
 func reversals(w *compose.Writer, m Model, slopes []int) doc.Text {
 	var items []doc.Text
 	for _, j := range slopes {
-		if r := m.OLS.Stats[j].Cor; r*m.coef(j).Value < 0 && math.Abs(r) >= notableReversal && math.Abs(m.std(j).Value) > 1e-9 {
+		if r := m.OLS.Stats[j].Cor; r*m.coef(j).Value < 0 && r*m.OLS.Beta[j] < 0 && math.Abs(r) >= notableReversal && math.Abs(m.std(j).Value) >= notableCoefficient {
 			items = append(items, w.Say("reversal.item", "x", w.Name(m.Design.Columns[j].Name), "r", doc.TeX("r = "+w.Ratio(r).TeX())))
 		}
 	}
@@ -134,7 +136,7 @@ func strength(w *compose.Writer, m Model, slopes []int) doc.Text {
 		return nil
 	}
 	a, b := m.std(slopes[0]), m.std(slopes[1])
-	if !excludesZero(a) && !excludesZero(b) {
+	if !excludesZero(a) {
 		return nil // a ranking of noise
 	}
 	sentence := w.Say(choose(len(slopes) == len(m.Design.Terms), "strength", "strength.straight"), "a", w.Name(m.Design.Columns[slopes[0]].Name), "b", w.Name(m.Design.Columns[slopes[1]].Name),
@@ -151,8 +153,11 @@ func shareExplained(w *compose.Writer, m Model) doc.Text {
 	if math.IsNaN(m.r2()) || len(m.Design.Terms) == 0 {
 		return nil
 	}
-	key := choose(m.Design.Intercept || m.Bayes != nil, "fit.r2", "fit.r2.uncentred")
-	return w.Say(key, "share", compose.Share(m.r2()), "y", w.Name(m.Design.Response.Name))
+	key := choose(m.Design.Intercept, "fit.r2", "fit.r2.uncentred")
+	if m.Bayes != nil && (!m.Bayes.ClosedForm || !m.Design.Intercept) {
+		key = "fit.r2.bayes" // not a share of the data's own variation
+	}
+	return w.Say(key, "share", compose.Share(m.r2()), "value", w.Ratio(m.r2()), "y", w.Name(m.Design.Response.Name))
 }
 
 func fitReading(w *compose.Writer, m Model) []doc.Text {
@@ -177,26 +182,35 @@ func fTest(w *compose.Writer, f float64, df1, df2 int) doc.Text {
 	return doc.TeX("F(" + doc.Exact(float64(df1)).TeX() + ", " + doc.Exact(float64(df2)).TeX() + ") = " + w.Statistic(f).TeX())
 }
 
-// finding sums the model up by its strongest clear association and its R².
-func finding(w *compose.Writer, m Model, ranked []reading) []doc.Text {
+// Finding sums the model up by its strongest clear association, its R², and what undermines them.
+func Finding(w *compose.Writer, m Model) {
+	if m.Superseded || m.OLS.ConstantResponse {
+		return
+	}
 	var sentences []doc.Text
 	if m.Where.Condition != "" {
 		sentences = append(sentences, w.Say("finding.where", "condition", compose.Code(m.Where.Condition)))
 	}
-	best := slices.IndexFunc(ranked, func(r reading) bool { return r.clear && r.brief })
-	anyClear := slices.ContainsFunc(ranked, func(r reading) bool { return r.clear }) || m.OLS.Perfect || m.Bayes == nil && m.OLS.Overall.P < 1-m.Level()
-	y := w.Name(outcomeOf(m.Design.Response).name)
-	switch {
-	case len(ranked) == 0:
-		return append(sentences, interceptReading(w, m))
-	case len(ranked) == 1 && ranked[0].brief:
-		sentences = append(sentences, ranked[0].say(nil))
-	case best >= 0:
-		sentences = append(sentences, ranked[best].say(w.Say("effect.held")))
-	case !anyClear:
-		sentences = append(sentences, w.Say("finding.none", "y", y))
-	default:
-		sentences = append(sentences, w.Say("finding.model", "y", y, "names", variableNames(w, m.Design.Variables)))
+	sentences = append(sentences, headline(w, m), shareExplained(w, m))
+	if m.Bayes != nil {
+		sentences = append(sentences, choose(conflicts(m) != nil, w.Say("finding.conflict"), nil), choose(m.Bayes.PoorMixing, w.Say("finding.poor_mixing"), nil))
 	}
-	return append(sentences, shareExplained(w, m))
+	w.Find(sentences...)
+}
+
+func headline(w *compose.Writer, m Model) doc.Text {
+	ranked := strongestFirst(readings(w, m))
+	if len(ranked) == 0 {
+		return interceptReading(w, m)
+	}
+	anyClear := m.OLS.Perfect || m.Bayes == nil && m.OLS.Overall.P < 1-m.Level()
+	for _, r := range ranked {
+		if anyClear = anyClear || r.clear; !r.clear && len(ranked) > 1 {
+			continue
+		}
+		if _, short := r.say(choose(len(ranked) > 1, w.Say("effect.held"), nil)); short != nil {
+			return short
+		}
+	}
+	return w.Say(choose(anyClear, "finding.model", "finding.none"), "y", w.Name(outcomeOf(m.Design.Response).name), "names", variableNames(w, m.Design.Variables))
 }

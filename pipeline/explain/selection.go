@@ -53,6 +53,10 @@ func Selection(w *compose.Writer, r *selection.Result, from, chosen Model) {
 	if len(r.LostQuantities) > 0 {
 		w.Warn(w.Say("select.lost", "names", w.Names(r.LostQuantities)))
 	}
+}
+
+// Refit introduces the model that a selection chose.
+func Refit(w *compose.Writer, chosen Model) {
 	w.Heading(2, w.Say("select.refit"))
 	w.Paragraph(w.Say("select.refit.intro", "formula", compose.Code(chosen.Design.Formula)))
 	modelEquation(w, chosen)

@@ -7,50 +7,73 @@ import (
 
 	"github.com/reportgen/reportgen/analyses/design"
 	"github.com/reportgen/reportgen/analyses/dist"
+	"github.com/reportgen/reportgen/analyses/formula"
 	"github.com/reportgen/reportgen/analyses/frame"
 	"github.com/reportgen/reportgen/pipeline/compose"
 	"github.com/reportgen/reportgen/render/doc"
 )
 
 // tangleReading reads terms whose coefficients mean nothing one by one: curves and interactions.
-// Where it can, it gives differences between the model's predictions instead.
-func tangleReading(w *compose.Writer, m Model, t tangle) doc.Text {
-	y := w.Name(outcomeOf(m.Design.Response).name)
+// Where it can, it gives differences between the model's means instead, and those alone as short.
+func tangleReading(w *compose.Writer, m Model, t tangle) (full, short doc.Text) {
 	numeric := slices.IndexFunc(t.variables, func(v *design.Variable) bool { return v.Levels == nil })
 	if len(t.variables) == 1 && numeric == 0 {
 		x := t.variables[0]
-		return w.Sentences(w.Say("effect.curve", "x", w.Name(x.Name), "y", y), curveSteps(w, m, x), testOf(w, m, t.terms))
+		short = curveSteps(w, m, x)
+		opening := w.Say("effect.curve", "x", w.Name(x.Name), "y", w.Name(outcomeOf(m.Design.Response).name))
+		return w.Sentences(opening, short, testOf(w, m, "effect.test.curve", bendColumns(t))), short
 	}
-	opening := w.Say("effect.interaction", "names", variableNames(w, t.variables))
-	products := slices.DeleteFunc(slices.Clone(t.terms), func(term design.Term) bool { return len(term.Factors) < 2 })
-	if len(products) == 0 {
-		opening = w.Say("effect.combined", "names", variableNames(w, t.variables))
+	products := slices.ContainsFunc(t.terms, func(term design.Term) bool { return len(term.Factors) > 1 })
+	opening := w.Say(choose(products, "effect.interaction", "effect.combined"), "names", variableNames(w, t.variables))
+	if len(t.variables) == 2 {
+		moving := numeric
+		if numeric < 0 {
+			moving = choose(len(t.variables[0].Levels) == 2, 0, 1)
+		}
+		short = moderatedSteps(w, m, t, t.variables[moving], t.variables[1-moving])
 	}
-	if len(t.variables) != 2 {
-		return w.Sentences(opening, w.Say("effect.no_reading"), testOf(w, m, products))
-	}
-	moving := numeric
-	if numeric < 0 {
-		moving = choose(len(t.variables[0].Levels) == 2, 0, 1)
-	}
-	return w.Sentences(opening, moderatedSteps(w, m, t.variables[moving], t.variables[1-moving]), testOf(w, m, products))
+	return w.Sentences(opening, choose(short == nil, w.Say("effect.no_reading"), short), testOf(w, m, "effect.test.interaction", interactionColumns(t))), short
 }
 
-// testOf says whether least squares finds the terms to matter at all.
-func testOf(w *compose.Writer, m Model, terms []design.Term) doc.Text {
-	if m.Bayes != nil || len(terms) == 0 {
-		return nil
+// bendColumns lists a curve's coefficients beyond its straight line. It is empty if the model has
+// no straight line to fall back on.
+func bendColumns(t tangle) (columns []int) {
+	hasLine := false
+	for _, term := range t.terms {
+		f := term.Factors[0]
+		line := len(term.Factors) == 1 && (f.Kind == design.Plain || f.Kind == design.Poly && f.Expr.Args[0].Op == formula.Column)
+		hasLine, columns = hasLine || line, append(columns, term.Indices()[choose(line, 1, 0):]...)
 	}
-	var columns []int
-	var names []string
-	for _, term := range terms {
-		columns, names = append(columns, term.Indices()...), append(names, term.Name)
+	return choose(hasLine, columns, nil)
+}
+
+// interactionColumns lists the products' coefficients. It is empty if a factor lacks its own term,
+// since setting them to 0 would then remove more than the interaction.
+func interactionColumns(t tangle) (columns []int) {
+	for _, term := range t.terms {
+		if len(term.Factors) == 1 {
+			continue
+		}
+		for _, f := range term.Factors {
+			if !slices.ContainsFunc(t.terms, func(own design.Term) bool { return own.Name == f.Name }) {
+				return nil
+			}
+		}
+		columns = append(columns, term.Indices()...)
+	}
+	return columns
+}
+
+// testOf says whether least squares tells the columns' coefficients from 0.
+func testOf(w *compose.Writer, m Model, subject string, columns []int) doc.Text {
+	if m.Bayes != nil || len(columns) == 0 {
+		return nil
 	}
 	test := m.OLS.Wald(columns)
 	if math.IsNaN(test.P) {
 		return nil
 	}
-	return w.Say(choose(test.P < 1-m.Level(), "effect.test.clear", "effect.test.unclear"), "terms", w.Names(names), "p", compose.PIs(test.P))
+	return w.Say(choose(test.P < 1-m.Level(), "effect.test.clear", "effect.test.unclear"), "subject", w.Say(subject), "p", compose.PIs(test.P))
 }
 
 // landmarks returns round values of a numeric variable, low and high among the model's rows.
@@ -75,19 +98,8 @@ func valueOf(w *compose.Writer, v *design.Variable, x float64) doc.Text {
 	return w.Amount(w.Given(x), v.Unit)
 }
 
-// differences returns how the response differs from each even point to the odd one after it, or
-// nil if the model cannot say.
-func differences(w *compose.Writer, m Model, points []design.Point) []doc.Text {
-	fitted, err := m.means(points)
-	if err != nil || slices.ContainsFunc(fitted, math.IsNaN) {
-		return nil
-	}
-	var values []float64
-	for pair := range slices.Chunk(fitted, 2) {
-		values = append(values, pair[1]-pair[0])
-	}
-	return outcomeOf(m.Design.Response).signed(w, values)
-}
+// snap removes the rounding error from a multiple of step.
+func snap(x, step float64) float64 { return choose(math.Abs(x) < 1e-9*step, 0, x) }
 
 func with(base design.Point, name string, value design.Value) design.Point {
 	point := maps.Clone(base)
@@ -101,67 +113,82 @@ func curveSteps(w *compose.Writer, m Model, x *design.Variable) doc.Text {
 	if high-low < 1.5*step {
 		stops = stops[:2]
 	}
-	typical := Typical(m.Design)
+	typical := typicalPoint(m.Design)
 	var points []design.Point
-	for _, stop := range stops {
-		points = append(points, with(typical, x.Name, design.Value{Number: stop}))
+	for i := range stops {
+		stops[i] = snap(stops[i], step)
+		points = append(points, with(typical, x.Name, design.Value{Number: stops[i]}))
 	}
-	items := differences(w, m, points)
-	for i := range items {
-		items[i] = w.Say("effect.curve.item", "from", valueOf(w, x, stops[2*i]), "to", valueOf(w, x, stops[2*i+1]), "amount", items[i])
-	}
+	y := outcomeOf(m.Design.Response)
+	items := y.signed(w, m.differences(points), func(i int, amount doc.Text) doc.Text {
+		return w.Say("effect.curve.item", "from", valueOf(w, x, stops[2*i]), "to", valueOf(w, x, stops[2*i+1]), "amount", amount)
+	})
 	if items == nil {
 		return nil
 	}
-	return w.Say("effect.curve.steps", "x", w.Name(x.Name), "list", w.List(items))
+	return w.Say("effect.curve.steps", "x", w.Name(x.Name), "y", w.Name(y.name), "list", w.List(items), "brackets", m.brackets(w))
+}
+
+// brackets says what the bounds after a difference are, if it has any.
+func (m Model) brackets(w *compose.Writer) doc.Text {
+	return choose(m.Bayes == nil && m.OLS.Perfect, nil, w.Say("effect.brackets", "interval", m.intervalName(w)))
+}
+
+// settings returns the values at which to read a variable: its levels, or a low and a high one.
+func settings(w *compose.Writer, m Model, v *design.Variable) (values []design.Value, names []doc.Text) {
+	for _, level := range v.Levels {
+		values, names = append(values, design.Value{Text: level}), append(names, w.Name(level))
+	}
+	if v.Levels != nil {
+		return values, names
+	}
+	low, high, _ := landmarks(m, v)
+	return []design.Value{{Number: low}, {Number: high}}, []doc.Text{valueOf(w, v, low), valueOf(w, v, high)}
 }
 
 // moderatedSteps gives the difference that goes with one change in x, at several values of z.
-func moderatedSteps(w *compose.Writer, m Model, x, z *design.Variable) doc.Text {
+func moderatedSteps(w *compose.Writer, m Model, t tangle, x, z *design.Variable) doc.Text {
 	if len(z.Levels) > maxModeratorLines || len(x.Levels) > 2 {
-		return w.Say("effect.no_reading")
+		return nil
 	}
-	var ends [2]design.Value
-	var names [2]doc.Text
-	if x.Levels != nil {
-		for i, level := range x.Levels {
-			ends[i], names[i] = design.Value{Text: level}, w.Name(level)
-		}
-	} else {
+	ends, names := settings(w, m, x)
+	change := w.Say("change.level", "x", w.Name(x.Name), "level", names[1], "reference", names[0])
+	if x.Levels == nil && !isFlag(x) {
 		low, high, step := landmarks(m, x)
-		from := low + math.Floor((high-low)/step/2+1e-9)*step
-		for i, v := range []float64{from, from + step} {
-			ends[i], names[i] = design.Value{Number: v}, valueOf(w, x, v)
+		from := snap(low+math.Floor((high-low)/step/2+1e-9)*step, step)
+		to := snap(from+step, step)
+		ends = []design.Value{{Number: from}, {Number: to}}
+		change = w.Say("change.between", "x", w.Name(x.Name), "from", valueOf(w, x, from), "to", valueOf(w, x, to))
+		if t.linearIn(x) {
+			change = w.Say("change.step", "x", w.Name(x.Name), "step", stepOf(w, x, step))
 		}
 	}
-	var settings []design.Value
-	var where []doc.Text
-	for _, level := range z.Levels {
-		settings, where = append(settings, design.Value{Text: level}), append(where, w.Name(level))
-	}
-	if z.Levels == nil {
-		low, high, _ := landmarks(m, z)
-		settings, where = []design.Value{{Number: low}, {Number: high}}, []doc.Text{valueOf(w, z, low), valueOf(w, z, high)}
-	}
-	typical := Typical(m.Design)
+	values, where := settings(w, m, z)
+	typical := typicalPoint(m.Design)
 	var points []design.Point
-	for _, setting := range settings {
-		base := with(typical, z.Name, setting)
+	for _, value := range values {
+		base := with(typical, z.Name, value)
 		points = append(points, with(base, x.Name, ends[0]), with(base, x.Name, ends[1]))
 	}
-	items := differences(w, m, points)
-	for i := range items {
-		items[i] = w.Say("effect.moderated.item", "value", where[i], "amount", items[i])
-	}
+	y := outcomeOf(m.Design.Response)
+	items := y.signed(w, m.differences(points), func(i int, amount doc.Text) doc.Text {
+		return w.Say("effect.moderated.item", "z", w.Name(z.Name), "value", where[i], "amount", amount)
+	})
 	if items == nil {
-		return w.Say("effect.no_reading")
+		return nil
 	}
-	return w.Say("effect.moderated", "x", w.Name(x.Name), "z", w.Name(z.Name), "y", w.Name(outcomeOf(m.Design.Response).name),
-		"from", names[0], "to", names[1], "list", w.List(items))
+	return w.Say("effect.moderated", "change", change, "y", w.Name(y.name), "list", w.List(items), "brackets", m.brackets(w))
 }
 
-// Typical returns a point that the design can encode: its first row, or the means.
-func Typical(d *design.Design) design.Point {
+// linearIn reports whether x enters the tangle only as itself, and once in any term.
+func (t tangle) linearIn(x *design.Variable) bool {
+	return !slices.ContainsFunc(t.terms, func(term design.Term) bool {
+		return slices.ContainsFunc(term.Factors, func(f *design.Factor) bool { return f.Kind != design.Plain && slices.Contains(f.Variables, x) })
+	})
+}
+
+// typicalPoint returns a point that the design can encode: its first row, or the means.
+func typicalPoint(d *design.Design) design.Point {
 	point := design.Point{}
 	for _, v := range d.Variables {
 		switch {

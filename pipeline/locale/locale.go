@@ -90,7 +90,7 @@ func argument(key, token string, args []any) doc.Text {
 		}
 		if choosing {
 			one, other, _ := strings.Cut(forms, "|")
-			if args[i+1] == 1 {
+			if Text(args[i+1]).String() == "1" {
 				return doc.Plain(one)
 			}
 			return doc.Plain(other)

@@ -45,6 +45,11 @@ func planSelect(p *planner, s *step, o *spec.Select) error {
 		return &outcome{model: result.Model, values: values, write: func(w *compose.Writer) error {
 			w.Section(w.Say("select.heading"))
 			explain.Selection(w, result, p.told(ctx, from, result.From), told)
+			if len(result.Dropped) == 0 && len(options.Quantities) == 0 {
+				explain.Finding(w, told) // the rest is as in the section that it started from
+				return nil
+			}
+			explain.Refit(w, told)
 			return m.writeEstimates(w, told)
 		}}, nil
 	}

@@ -60,6 +60,12 @@ func Posterior(w *compose.Writer, m *bayes.Model, confidence float64) {
 					func(x []float64) float64 { return x[0] * math.Sqrt(x[1]/(x[1]-2)) }, scales[j], nu))
 		}
 	}
+	critical := s.quantile(m.Options.Level/2+0.5, m.Nu, dist.TCritical(m.Options.Level, m.Nu))
+	s.say("worked.credible", "level", compose.Percent(m.Options.Level))
+	s.show(critical)
+	for j, b := range fit.coef {
+		s.interval(b, critical, scales[j], b.value-critical.value*scales[j].value, b.value+critical.value*scales[j].value)
+	}
 	s.standardise(m, fit.coef, func(j int) float64 { return ls.Beta[j] * ls.Stats[j].SD / ls.Response.SD })
 
 	point := s.quantile(confidence, m.Nu, dist.TQuantile(confidence, m.Nu))

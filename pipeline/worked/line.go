@@ -71,7 +71,9 @@ func (s *sheet) solveLine(fit *ols.Solution) solved {
 // zeroSum prints a − b·c − d·e, which is 0 but for the rounding of the printed numbers.
 func (s *sheet) zeroSum(formula string, inputs ...*number) {
 	left := func(x []float64) float64 { return x[0] - x[1]*x[2] - x[3]*x[4] }
-	relative := func(x []float64) float64 { return left(x) / (math.Abs(x[0]) + math.Abs(x[1]*x[2]) + math.Abs(x[3]*x[4])) }
+	relative := func(x []float64) float64 {
+		return left(x) / (math.Abs(x[0]) + math.Abs(x[1]*x[2]) + math.Abs(x[3]*x[4]))
+	}
 	s.given("", 0).from("", "", relative, inputs...).digits = 7 // so that what is left looks like 0
 	s.later(func() {
 		x := printedValues(inputs)

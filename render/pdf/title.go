@@ -27,13 +27,16 @@ func (t *typesetter) title() {
 	}
 }
 
-// footer draws the page number and, after the first page, the title if it fits.
+// footer draws the page number and, after the first page, what fits of the title and subtitle.
 func (t *typesetter) footer(c *canvas, number, pages int) {
 	y, f := t.paper.height-bottomMargin+34, t.body
 	if number > 1 {
-		t.atoms = t.shape(t.atoms[:0], doc.Plain(strings.ReplaceAll(t.doc.Title, "\n", " ")), smallStyle)
-		if title := newLine(t.atoms, smallStyle, false); fits(title.width, f.width-60) {
-			title.draw(c, f.x, y)
+		for _, text := range []string{strings.TrimSuffix(t.doc.Title+" · "+t.doc.Subtitle, " · "), t.doc.Subtitle} {
+			t.atoms = t.shape(t.atoms[:0], doc.Plain(strings.ReplaceAll(text, "\n", " ")), smallStyle)
+			if title := newLine(t.atoms, smallStyle, false); fits(title.width, f.width-60) {
+				title.draw(c, f.x, y)
+				break
+			}
 		}
 	}
 	t.atoms = t.shape(t.atoms[:0], doc.Plain(strconv.Itoa(number)+" / "+strconv.Itoa(pages)), smallStyle)
