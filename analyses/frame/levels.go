@@ -63,6 +63,9 @@ func (c *Column) AsText() *Column {
 	index := map[float64]int32{}
 	var levels []string
 	for i, v := range c.Numbers {
+		if c.Type == Date {
+			v = math.Round(v * SecondsPerDay) // as it is printed
+		}
 		code, seen := index[v]
 		switch {
 		case math.IsNaN(v):

@@ -49,7 +49,7 @@ func Nearest(name string, known []string) []string {
 		if length <= longestCompared && len(folded) <= 4*longestCompared {
 			distance = levenshtein.ComputeDistance(key, folded)
 		}
-		if length > 1 && strings.Contains(folded, key) {
+		if length > 1 && strings.Contains(folded, key) || distance == 2 && sorted(key) == sorted(folded) {
 			distance = min(distance, 1)
 		}
 		if distance < best {
@@ -61,6 +61,9 @@ func Nearest(name string, known []string) []string {
 	}
 	return nearest
 }
+
+// sorted is equal for names that differ by swapped letters.
+func sorted(name string) string { return string(slices.Sorted(slices.Values([]rune(name)))) }
 
 // Suggest returns a hint for a name that is not in known: the nearest ones, else what there is.
 func Suggest(name string, known []string) string {

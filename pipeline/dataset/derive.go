@@ -10,8 +10,18 @@ import (
 	"github.com/reportgen/reportgen/pipeline/spec"
 )
 
-// maxDerivedCells bounds the memory that a few lines of derive can ask for: 8 GB.
-const maxDerivedCells = 1_000_000_000
+// The limits of derive. A few lines can ask for any amount of memory; these cells take 8 GB.
+const (
+	maxDerivedColumns = 2000
+	maxDerivedCells   = 1_000_000_000
+)
+
+func checkDerivedSize(derive spec.Map[spec.Text], rows int) error {
+	if n := len(derive.Keys); n > maxDerivedColumns || n*rows > maxDerivedCells {
+		return derive.Errorf("derive makes at most %d columns and %d cells", maxDerivedColumns, maxDerivedCells)
+	}
+	return nil
+}
 
 // Recipe says how a derived column was made.
 type Recipe struct {

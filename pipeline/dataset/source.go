@@ -53,8 +53,8 @@ func Open(ctx context.Context, s *spec.Spec, read ReadTable) (*Source, error) {
 		}
 		source.base.RowsRead = source.base.Moments.N
 	}
-	if len(d.Derive.Keys)*source.base.RowsRead > maxDerivedCells {
-		return nil, d.Derive.Errorf("derive would make more than %d cells", maxDerivedCells)
+	if err := checkDerivedSize(d.Derive, source.base.RowsRead); err != nil {
+		return nil, err
 	}
 	if s.Each != nil {
 		if eachErr := source.listVariants(ctx, read); eachErr != nil {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -15,11 +16,13 @@ import (
 // maxFindings keeps the summary to a few lines.
 const maxFindings = 8
 
+func (p *Plan) title() string { return cmp.Or(p.spec.Title.Value, p.name) }
+
 // document puts the title block over w's blocks.
 func (p *Plan) document(w *compose.Writer, data *dataset.Data) *doc.Document {
 	s := p.spec
 	d := &doc.Document{
-		Title: s.Title.Or(p.name), Author: s.Author.Value, Date: s.Date.Value, Lang: w.Lang,
+		Title: p.title(), Author: s.Author.Value, Date: s.Date.Value, Lang: w.Lang,
 		Paper: doc.Paper(s.Paper.Or(string(doc.A4))), Continued: w.Word("continued"), Blocks: w.Blocks,
 	}
 	if v := data.Variant; v.Of != "" {
@@ -34,7 +37,11 @@ func (p *Plan) document(w *compose.Writer, data *dataset.Data) *doc.Document {
 func (p *Plan) reportDocument(w *compose.Writer, data *dataset.Data) *doc.Document {
 	d := p.document(w, data)
 	if p.spec.HasQuestions() {
-		d.Subtitle = w.Join([]doc.Text{w.Say("key"), doc.Plain(d.Subtitle)}, "join.title", "join.title").String()
+		parts := []doc.Text{w.Say("key")}
+		if d.Subtitle != "" {
+			parts = append(parts, doc.Plain(d.Subtitle))
+		}
+		d.Subtitle = w.Join(parts, "join.title", "join.title").String()
 	}
 	d.Blocks = slices.Concat(findings(w), d.Blocks, []doc.Block{colophon(w, p.spec, data)})
 	return d

@@ -143,7 +143,7 @@ func (p *Plan) key(b *bound, results *stages.Results) *homework.Key {
 	if len(results.Questions) == 0 {
 		return nil
 	}
-	key := &homework.Key{Variant: b.data.Variant.ID, Title: p.spec.Title.Or(p.name), Questions: results.Questions}
+	key := &homework.Key{Variant: b.data.Variant.ID, Title: p.title(), Questions: results.Questions}
 	if rows := b.program.Handout(); rows != nil {
 		key.Data = homework.DataCSV(rows)
 	}

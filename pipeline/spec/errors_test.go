@@ -148,7 +148,12 @@ func TestLimits(t *testing.T) {
 	for i := 1; i < 12; i++ {
 		bomb += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d,", i-1), 9))
 	}
+	derived := stages + "data:\n  rows: 1\n  derive:\n"
+	for i := range 2001 {
+		derived += fmt.Sprintf("    k%d: row\n", i)
+	}
 	for text, want := range map[string]string{
+		derived:               "at most 2000 columns",
 		bomb:                  "with its aliases expanded",
 		"params: &a [*a]":     "levels deep",
 		"params: &a {<<: *a}": "levels deep",
@@ -156,7 +161,7 @@ func TestLimits(t *testing.T) {
 		"params: " + strings.Repeat("[", 20_000):                                                                   "not valid YAML",
 		opened + strings.Repeat("- describe\n", 2001):                                                              "at most 2000 stages",
 		opened + "- describe: {columns: [" + strings.Repeat("q,", 300) + "]}":                                      "200 more errors",
-		"data: {rows: 1e8, derive: {a: 1, b: 1, c: 1, d: 1, e: 1, f: 1, g: 1, h: 1, i: 1, j: 1, k: 1}}\n" + stages: "more than 1000000000 cells",
+		"data: {rows: 1e8, derive: {a: 1, b: 1, c: 1, d: 1, e: 1, f: 1, g: 1, h: 1, i: 1, j: 1, k: 1}}\n" + stages: "1000000000 cells",
 	} {
 		_, err := spectest.Prepare(t, text+spectest.Table)
 		if located, ok := errors.AsType[*diag.Error](err); !ok || located.Pos.Line == 0 || !strings.Contains(err.Error(), want) {

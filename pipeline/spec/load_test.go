@@ -98,20 +98,21 @@ func TestHasStages(t *testing.T) {
 func TestSet(t *testing.T) {
 	s := parse(t, aliased, spec.Overrides{Set: []string{
 		"params.month=8", "params.code=007", "params.note=a: b #c", `params.quoted="8"`, "params.on=true", "title=a=b",
-		"stages.1.level=0.5", "stages.b.where=x > 1", "stages.describe.columns=[x, y]",
+		"stages.1.level=0.5", "stages.b.where=x > 1", "stages.describe.columns=[x, y]", "stages.text.title=Hi",
 	}})
 	if got := params(s); got != `{"month": 8, "code": "007", "note": "a: b #c", "quoted": "8", "on": true}` {
 		t.Errorf("params are %s", got)
 	}
-	got := []any{s.Title.Value, fit(s, 0).Level.Value, fit(s, 2).Level.Value, fit(s, 1).Where.Value, len(s.Stages[3].Options.(*spec.Describe).Columns)}
-	if want := []any{"a=b", 0.5, 0.9, "x > 1", 2}; !slices.Equal(got, want) {
+	got := []any{s.Title.Value, fit(s, 0).Level.Value, fit(s, 2).Level.Value, fit(s, 1).Where.Value, len(s.Stages[3].Options.(*spec.Describe).Columns), s.Stages[4].Options.(*spec.Prose).Body.Value}
+	if want := []any{"a=b", 0.5, 0.9, "x > 1", 2, "Hello"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	for item, want := range map[string]string{
 		"title": "expected PATH=VALUE", "titel=T": `did you mean "title"?`, "seed=1.5": "whole number", "params.a=[1": "not valid YAML",
 		"stages.9.level=0.5": "no stage has", "stages.a.level=0.5": "no stage has", "data.file.x=1": "has no keys", "params.a=[&x [*x]]": "levels deep",
+		"params.mnth=8": `did you mean "month"?`,
 	} {
-		s, err := spec.Parse("a.yaml", []byte(aliased), spec.Overrides{Set: []string{item}})
+		s, err := spec.Parse("a.yaml", []byte(aliased+"params: {month: 1}"), spec.Overrides{Set: []string{item}})
 		if err == nil {
 			err = errors.Join(s.Faults...)
 		}

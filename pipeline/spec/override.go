@@ -9,6 +9,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/reportgen/reportgen/internal/diag"
+	"github.com/reportgen/reportgen/internal/names"
 )
 
 // Overrides are changes from the command line. Their paths start from the working folder.
@@ -50,6 +51,11 @@ func (d *decoder) setItem(root *yaml.Node, item string) error {
 	if !ok || path == "" {
 		return from.pos(0, 0).Errorf("expected PATH=VALUE").WithHint("for example --set params.month=8")
 	}
+	if name, ok := strings.CutPrefix(path, "params."); ok {
+		if meant := d.misspeltParam(root, name); meant != nil {
+			return from.pos(0, 0).Errorf("the spec has no parameter %q", name).WithHint("%s", names.Suggest(name, meant))
+		}
+	}
 	value := &yaml.Node{Kind: yaml.ScalarNode, Value: text}
 	if text == "true" || text == "false" || text != "" && strings.ContainsAny(text[:1], `[{"'`) {
 		var document yaml.Node
@@ -60,6 +66,25 @@ func (d *decoder) setItem(root *yaml.Node, item string) error {
 		value = document.Content[0]
 	}
 	return d.set(root, strings.Split(path, "."), value, from)
+}
+
+// misspeltParam returns the parameters that name resembles, if the spec never mentions it. Any other
+// name is let through, since it may be meant for another spec of the batch.
+func (d *decoder) misspeltParam(root *yaml.Node, name string) []string {
+	i := valueIndex(root, "params")
+	if i < 0 || slices.ContainsFunc(d.file.lines, func(line string) bool { return strings.Contains(line, "params."+name) }) {
+		return nil
+	}
+	var declared []string
+	for pair := range slices.Chunk(d.at(root.Content[i]).node.Content, 2) {
+		if d.at(pair[0]).source == d.file {
+			declared = append(declared, pair[0].Value)
+		}
+	}
+	if slices.Contains(declared, name) {
+		return nil
+	}
+	return names.Nearest(name, declared)
 }
 
 func (d *decoder) set(node *yaml.Node, path []string, value *yaml.Node, from *source) error {
@@ -102,6 +127,7 @@ func (d *decoder) stageOptions(stages *yaml.Node, key string) *yaml.Node {
 		if stage.Kind != yaml.MappingNode || len(stage.Content) != 2 {
 			continue
 		}
+		d.spellOut(stage)
 		id, options := stage.Content[0].Value, d.at(stage.Content[1]).node
 		if j := valueIndex(options, "id"); j >= 0 {
 			id = options.Content[j].Value
@@ -114,6 +140,19 @@ func (d *decoder) stageOptions(stages *yaml.Node, key string) *yaml.Node {
 		return nil
 	}
 	return found[0]
+}
+
+// spellOut turns a short stage such as {fit: y ~ x} into its long form, which has keys to set.
+func (d *decoder) spellOut(stage *yaml.Node) {
+	kind, short := stage.Content[0], d.at(stage.Content[1]).node
+	for _, k := range stageKinds {
+		for _, f := range fieldsOf(k.options) {
+			if k.name == kind.Value && f.short && short.Kind != yaml.MappingNode && !isNull(short) {
+				key := &yaml.Node{Kind: yaml.ScalarNode, Value: f.key}
+				stage.Content[1] = &yaml.Node{Kind: yaml.MappingNode, Line: kind.Line, Column: kind.Column, Content: []*yaml.Node{key, short}}
+			}
+		}
+	}
 }
 
 // own replaces parent's child i by a copy, so that changing it leaves its aliases alone.

@@ -75,11 +75,17 @@ func (p Place) Locate(err error) error {
 	return errors.Join(all...)
 }
 
+// maxSearchedColumn keeps a spec that is one long line of faults from taking quadratic time.
+const maxSearchedColumn = 2000
+
 // inside finds the byte at offset of the string here. Quoting, folding and indenting only add
 // characters or change white space, so the string's visible characters appear in order in the source.
 func (p Place) inside(offset int) diag.Pos {
 	line, column := p.node.Line, p.node.Column-1
 	found := p.source.pos(line, column+1)
+	if column > maxSearchedColumn {
+		return found
+	}
 	if p.node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
 		line, column = line+1, 0
 	} else if p.node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 {

@@ -76,7 +76,7 @@ func parsed[T any](text spec.Text, parse func(string) (T, error)) (value T, err 
 
 func prior(o *spec.Prior, d *design.Design) (bayes.Prior, error) {
 	var p bayes.Prior
-	errs := make([]error, 3)
+	errs := []error{nil, nil, nil}
 	p.Intercept, errs[0] = parsed(o.Intercept, bayes.ParseNormal)
 	p.Slopes, errs[1] = parsed(o.Slopes, bayes.ParseNormal)
 	p.Sigma, errs[2] = parsed(o.Sigma, bayes.ParseSigma)

@@ -14,7 +14,10 @@ import (
 	"github.com/reportgen/reportgen/render/doc"
 )
 
-const defaultTolerance = 0.01 // of the value
+const (
+	defaultTolerance = 0.01 // of the value
+	roundingError    = 1e-10
+)
 
 func planQuestion(p *planner, s *step, o *spec.Question) error {
 	ask, askErr := p.template(o.Ask)
@@ -36,11 +39,8 @@ func planQuestion(p *planner, s *step, o *spec.Question) error {
 		q.Ask, errs[0] = ask.fill(r)
 		q.Answer, errs[1] = answer.fill(r)
 		if q.HasValue {
-			q.Value, errs[2] = value.Number(r.scope())
+			q.Value, errs[2] = answerOf(value, o, r)
 			q.Tolerance = o.Tolerance.Or(defaultTolerance * math.Abs(q.Value))
-			if errs[2] = o.Value.Locate(errs[2]); errs[2] == nil && math.IsNaN(q.Value) {
-				errs[2] = o.Value.Errorf("the answer is undefined for these data").WithHint("a key cannot hold a blank; change the question or the data")
-			}
 		}
 		r.Questions = append(r.Questions, q)
 		number := len(r.Questions)
@@ -53,6 +53,23 @@ func planQuestion(p *planner, s *step, o *spec.Question) error {
 		}}, errors.Join(errs[:]...)
 	}
 	return errors.Join(askErr, answerErr, valueErr)
+}
+
+// answerOf computes a question's value, and refuses one that no student could match.
+func answerOf(e *expression.Expr, o *spec.Question, r *Results) (float64, error) {
+	value, err := e.Number(r.scope())
+	read := e.Names()
+	lookedUp := len(read) == 1 && read[0].Member // such as a p-value, which is exact however small
+	switch {
+	case err != nil:
+		err = o.Value.Locate(err)
+	case math.IsNaN(value):
+		err = o.Value.Errorf("the answer is undefined for these data").WithHint("a key cannot hold a blank; change the question or the data")
+	case value != 0 && math.Abs(value) < roundingError && !lookedUp && !o.Tolerance.Given():
+		err = o.Value.Errorf("the answer is %.2g, which may be 0 but for rounding, and then 0 would be marked wrong", value).
+			WithHint("give the question a tolerance")
+	}
+	return value, err
 }
 
 func questionValues(q homework.Question) *tree.Object {

@@ -77,11 +77,12 @@ func TestFailedCheckShowsItsValues(t *testing.T) {
 func TestLateFaultsAreLocated(t *testing.T) {
 	const selected = opened + "- fit: y ~ x + g\n- select: {by: p, alpha: 0.001}\n"
 	for archive, want := range map[string]string{
-		selected + "- text: '{{ select.coef[\"g[b]\"].p }}'": "spec.yaml:5:",
-		selected + "- predict: {at: {g: a}}":                 "spec.yaml:5:17",
-		fitted + "- question: {ask: A, value: log(-m.n)}":    "spec.yaml:4:29",
-		fitted + "- question: {ask: A, value: m.n / 0}":      "spec.yaml:4:33",
-		bayes + "quantities: {q: '\"text\"'}}":               "spec.yaml:3:",
+		selected + "- text: '{{ select.coef[\"g[b]\"].p }}'":    "spec.yaml:5:",
+		selected + "- predict: {at: {g: a}}":                    "spec.yaml:5:17",
+		fitted + "- question: {ask: A, value: log(-m.n)}":       "spec.yaml:4:29",
+		fitted + "- question: {ask: A, value: 0.1 + 0.2 - 0.3}": "spec.yaml:4:29",
+		fitted + "- question: {ask: A, value: m.n / 0}":         "spec.yaml:4:33",
+		bayes + "quantities: {q: '\"text\"'}}":                  "spec.yaml:3:",
 	} {
 		plan, err := spectest.Prepare(t, archive+spectest.Table)
 		if err == nil {

@@ -2,6 +2,7 @@ package stages
 
 import (
 	"context"
+	"strings"
 
 	"github.com/reportgen/reportgen/analyses/model"
 	"github.com/reportgen/reportgen/internal/expression"
@@ -85,10 +86,9 @@ func (r *Results) Sheet(w *compose.Writer) {
 
 // slug returns the stage's id if any file system and URL can hold it, else its kind.
 func slug(s *step) string {
-	for _, r := range s.id {
-		if !(r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || r == '_' || r == '-') || len(s.id) > 40 {
-			return s.Kind
-		}
+	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+	if len(s.id) > 40 || strings.Trim(s.id, safe) != "" {
+		return s.Kind
 	}
 	return s.id
 }

@@ -1,0 +1,174 @@
+package report_test
+
+import (
+	"encoding/csv"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/reportgen/reportgen/internal/pdftest"
+	"github.com/reportgen/reportgen/pipeline/internal/spectest"
+	"github.com/reportgen/reportgen/pipeline/report"
+	"github.com/reportgen/reportgen/render"
+)
+
+// handedOut reads a handout's data.csv as a student's own program would.
+func handedOut(t *testing.T, built *report.Built) [][]string {
+	t.Helper()
+	rows, err := csv.NewReader(strings.NewReader(strings.TrimPrefix(spectest.File(t, built.Handout, "data.csv"), "\ufeff"))).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rows
+}
+
+// solve fits a line to two columns of rows, and returns its slope, t, and value at 6.
+func solve(rows [][]string, xName, yName string) []float64 {
+	var x, y []float64
+	for _, row := range rows[1:] {
+		a, errX := strconv.ParseFloat(row[slices.Index(rows[0], xName)], 64)
+		b, errY := strconv.ParseFloat(row[slices.Index(rows[0], yName)], 64)
+		if errX == nil && errY == nil {
+			x, y = append(x, a), append(y, b)
+		}
+	}
+	alpha, beta := stat.LinearRegression(x, y, nil, false)
+	r := stat.Correlation(x, y, nil)
+	return []float64{beta, r * math.Sqrt(float64(len(x)-2)/(1-r*r)), alpha + 6*beta}
+}
+
+// example returns a file of the examples, with its data expected beside it.
+func example(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile("../../configs/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(text), "file: data/", "file: ")
+}
+
+func TestKeysFollowFromTheHandoutAlone(t *testing.T) {
+	const sampledAndFiltered = `
+each: {count: 8}
+data: {file: air.csv, derive: {root: sqrt(Ozone)}, where: Month > 5, sample: 30}
+stages:
+- fit: {id: m, formula: root ~ Wind}
+- question: {ask: A, value: m.coef.Wind.estimate}
+- question: {ask: B, value: m.coef.Wind.t}
+- predict: {at: {Wind: 6}}
+- question: {ask: C, value: 'predict.rows[0].fit.estimate'}
+-- air.csv --
+`
+	for archive, columns := range map[string][]string{
+		example(t, "homework.yaml") + "-- roster.csv --\n" + example(t, "data/roster.csv"): {"hours", "score"},
+		sampledAndFiltered + example(t, "data/airquality.csv"):                             {"Wind", "root"},
+	} {
+		distinct := map[float64]bool{}
+		for id, built := range spectest.BuildAll(t, archive) {
+			rows := handedOut(t, built)
+			if !slices.Equal(rows[0], columns) {
+				t.Fatalf("%s got the columns %q", id, rows[0])
+			}
+			for i, want := range solve(rows, columns[0], columns[1]) {
+				if got := built.Key.Questions[i].Value; !(math.Abs(got-want) <= 1e-10*math.Abs(want)) {
+					t.Errorf("%s, question %d: the key has %v, the data give %v", id, i+1, got, want)
+				}
+			}
+			distinct[built.Key.Questions[0].Value] = true
+		}
+		if len(distinct) != 8 {
+			t.Errorf("8 students have %d different answers", len(distinct))
+		}
+	}
+}
+
+func TestHandoutHoldsOnlyTheQuestions(t *testing.T) {
+	all := spectest.BuildAll(t, `title: Homework
+seed: 987654
+each: {file: r.csv, id: id}
+params: {slope: 3.21}
+data:
+  rows: 20
+  source: SECRET
+  derive: {x: 'uniform(0, 9)', SECRET: 'normal(0, 1)', y: params.slope * x + SECRET}
+stages:
+- text: {title: SECRET, body: SECRET}
+- describe
+- fit: {id: m, title: SECRET, formula: y ~ x, worked: true}
+- question: {id: SECRET, ask: Find the slope., value: m.coef.x.estimate, answer: SECRET, tolerance: 0.77}
+- check: {title: SECRET, that: m.r2 > 1}
+-- r.csv --
+id,note
+ann,SECRET
+classmate,SECRET
+`, render.Formats()...)
+	var paths []string
+	files := all["ann"].Handout
+	for _, f := range files {
+		paths = append(paths, f.Path)
+	}
+	if slices.Sort(paths); !slices.Equal(paths, []string{"data.csv", "questions.md", "questions.pdf"}) {
+		t.Errorf("the handout has %q", paths)
+	}
+	if header := handedOut(t, all["ann"])[0]; !slices.Equal(header, []string{"x", "y"}) {
+		t.Errorf("the data have %q", header)
+	}
+	raw := spectest.File(t, files, ".pdf")
+	pdf := pdftest.Read(t, []byte(raw))
+	texts := []string{spectest.File(t, files, ".md"), pdf.Text() + pdftest.Join(pdf.Pages[0].Footer) + pdf.Title + pdf.Author + strings.Join(pdf.Outline, "")}
+	for _, text := range texts {
+		// The only digit is the 1 of "Question 1 (1 point)" and of the page.
+		if !strings.Contains(text, "slope") || strings.ContainsAny(text, "023456789") || strings.Contains(text, "SECRET") || strings.Contains(text, "classmate") {
+			t.Errorf("the handout says %q", text)
+		}
+	}
+	if plain := strings.ReplaceAll(raw, "\x00", ""); strings.Contains(plain, "SECRET") || strings.Contains(plain, "987654") {
+		t.Error("the PDF's metadata hold a secret")
+	}
+}
+
+func TestSimulatedColumnsStayOutOfHandouts(t *testing.T) {
+	const (
+		draws    = "data: {rows: 20, derive: {x: 'uniform(0, 9)', "
+		apart    = draws + "noise: 'normal(0, 1)', y: 2 * x + noise"
+		truth    = draws + "truth: 2 * x, y: 'truth + normal(0, 1)'"
+		inline   = draws + "y: '2 * x + normal(0, 1)'"
+		stages   = "}}\nstages:\n"
+		line     = "- fit: y ~ x\n"
+		question = "- question: {ask: A}\n"
+	)
+	for text, want := range map[string]string{
+		apart + stages + "- describe\n" + line + question:                                                       "x y",
+		truth + stages + "- describe\n" + line + question:                                                       "x y",
+		inline + ", error: y - 2 * x" + stages + "- describe\n" + line + question:                               "x y",
+		inline + stages + "- describe\n- fit: y ~ .\n" + question:                                               "x y",
+		apart + stages + "- describe\n- fit: y ~ x - noise\n" + question:                                        "x y",
+		apart + "}, handout: [y, x]}\nstages:\n- describe\n- fit: y ~ .\n" + question:                           "y x",
+		apart + stages + "- describe\n- question: {ask: A, value: describe.cor.x.y}":                            "x y",
+		apart + stages + line + "- question: {ask: A, value: mean(x), answer: '{{ sd(noise) }}'}":               "x y",
+		apart + ", z: 'normal(0, 1)'" + stages + line + "- question: {ask: A, value: sd(z)}":                    "x y z",
+		"data: {file: d.csv, derive: {w: 'y + normal(0, 1)'" + stages + "- describe\n- fit: w ~ x\n" + question: "g x z w",
+		"data: {file: d.csv}\nstages:\n- fit: {formula: y ~ x, where: g == 'a', weights: z}\n" + question:       "g x z y",
+	} {
+		built := spectest.Build(t, text+spectest.Table)
+		if got := strings.Join(handedOut(t, built)[0], " "); got != want {
+			t.Errorf("%s\nhands out %s, want %s", text, got, want)
+		}
+		if results := spectest.File(t, built.Report, "results.json"); strings.Contains(results, `"noise":`) {
+			t.Errorf("%s\nhas results for the noise", text)
+		}
+	}
+	for text, want := range map[string]string{
+		apart + stages + "- fit: ‸y ~ .\n" + question:                       `"noise"`,
+		truth + stages + "- fit: ‸y ~ .\n" + question:                       `"truth"`,
+		apart + stages + line + "- question: {ask: A, value: ‸sd(noise)}":   `"noise"`,
+		truth + stages + line + "- question: {ask: A, value: ‸mean(truth)}": `"truth"`,
+	} {
+		spectest.Refused(t, text, want)
+	}
+}
