@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+
+	"github.com/reportgen/reportgen/internal/hugepage"
 )
 
 const (
@@ -19,6 +21,7 @@ const (
 // tuneGC paces the collector by gcHeadroom, unless the user has set GOGC.
 func tuneGC() {
 	if os.Getenv("GOGC") == "" {
+		hugepage.PreferForHeap(2 * gcHeadroom)
 		pace(0)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/reportgen/reportgen/analyses/frame"
+	"github.com/reportgen/reportgen/internal/hugepage"
 	"github.com/reportgen/reportgen/internal/parallel"
 )
 
@@ -129,7 +130,7 @@ func regrow[T float64 | int32](old []T, capacity, likely, j int) []T {
 		skew = j % 64 * 8
 	}
 	grown := make([]T, skew+capacity)[skew:]
-	preferHugePages(grown[:likely])
+	hugepage.Prefer(grown[:likely])
 	copy(grown, old)
 	return grown
 }
