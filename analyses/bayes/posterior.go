@@ -140,12 +140,12 @@ func (s *summariser) undefined() Posterior {
 
 // sampled summarises all the draws of a number, and diagnoses them if they come from chains.
 func (s *summariser) sampled(draws []float64, within support) Posterior {
-	p := s.smoothed(draws, within)
 	if s.layout == nil {
-		return p
+		return s.smoothed(draws, within)
 	}
-	length := len(draws) / s.chains
-	p.Chains = &Chains{Diagnostics: s.layout.Diagnose(draws), Step: (length + tracePoints - 1) / tracePoints}
+	diagnostics, points := s.layout.Diagnose(draws, s.withLandmarks()...)
+	p, length := s.fromPoints(draws, points, within), len(draws)/s.chains
+	p.Chains = &Chains{Diagnostics: diagnostics, Step: (length + tracePoints - 1) / tracePoints}
 	for chain := range slices.Chunk(draws, length) {
 		p.Chains.Traces = append(p.Chains.Traces, everyNth(chain, p.Chains.Step))
 	}
@@ -154,8 +154,14 @@ func (s *summariser) sampled(draws []float64, within support) Posterior {
 
 // smoothed is sampled without Chains.
 func (s *summariser) smoothed(draws []float64, within support) Posterior {
+	return s.fromPoints(draws, dist.Quantiles(draws, s.withLandmarks()...), within)
+}
+
+func (s *summariser) withLandmarks() []float64 { return slices.Concat(s.probabilities, landmarks[:]) }
+
+// fromPoints is smoothed, given the quantiles at withLandmarks.
+func (s *summariser) fromPoints(draws, points []float64, within support) Posterior {
 	n := len(s.probabilities)
-	points := dist.Quantiles(draws, slices.Concat(s.probabilities, landmarks[:])...)
 	p := fromDraws(draws, points[:n:n])
 	if p.SD == 0 {
 		return p

@@ -60,16 +60,19 @@ func NewLayout(chains, length int) *Layout {
 	return l
 }
 
-// Diagnose returns the diagnostics of finite draws.
-func (l *Layout) Diagnose(draws []float64) Diagnostics {
+// Diagnose returns the diagnostics of finite draws and, since it has to sort them, their quantiles.
+func (l *Layout) Diagnose(draws []float64, probabilities ...float64) (d Diagnostics, quantiles []float64) {
 	s := borrow(len(draws))
 	defer scratches.Put(s)
 	sorted := s.sort(draws)
+	for _, p := range probabilities {
+		quantiles = append(quantiles, quantile(sorted, p))
+	}
 	if sorted[0].value == sorted[len(sorted)-1].value {
-		return Diagnostics{math.NaN(), math.NaN(), math.NaN()}
+		return Diagnostics{math.NaN(), math.NaN(), math.NaN()}, quantiles
 	}
 	median := quantile(sorted, 0.5)
-	d := Diagnostics{ESSTail: math.Inf(1)}
+	d.ESSTail = math.Inf(1)
 	for _, p := range []float64{0.05, 0.95} {
 		clear(s.series)
 		point := quantile(sorted, p)
@@ -88,7 +91,7 @@ func (l *Layout) Diagnose(draws []float64) Diagnostics {
 	if folded := l.split(s.series).rHat(); folded > d.RHat {
 		d.RHat = folded
 	}
-	return d
+	return d, quantiles
 }
 
 // ESSMean returns the effective sample size for the mean of the draws.

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/reportgen/reportgen/analyses/dist"
 )
 
 func TestMatchesR(t *testing.T) {
@@ -27,7 +29,10 @@ func TestMatchesR(t *testing.T) {
 	}
 	for name, c := range cases {
 		layout := NewLayout(c.Chains, len(c.Draws)/c.Chains)
-		d := layout.Diagnose(c.Draws)
+		d, quantiles := layout.Diagnose(c.Draws, 0, 0.025, 0.5, 1)
+		if want := dist.Quantiles(c.Draws, 0, 0.025, 0.5, 1); !slices.Equal(quantiles, want) {
+			t.Errorf("%s: quantiles %v, want %v", name, quantiles, want)
+		}
 		got := []float64{d.RHat, d.ESSBulk, d.ESSTail, layout.ESSMean(c.Draws)}
 		want := []float64{c.RHat, c.ESSBulk, c.ESSTail, c.ESSMean}
 		if !floats.EqualApprox(got, want, 1e-8) {
@@ -40,7 +45,7 @@ func TestMatchesR(t *testing.T) {
 }
 
 func TestConstantDrawsAreUndefined(t *testing.T) {
-	d := NewLayout(2, 20).Diagnose(make([]float64, 40))
+	d, _ := NewLayout(2, 20).Diagnose(make([]float64, 40))
 	if !math.IsNaN(d.RHat) || !math.IsNaN(d.ESSBulk) || !math.IsNaN(d.ESSTail) || d.Poor() {
 		t.Errorf("got %v", d)
 	}

@@ -95,10 +95,10 @@ func (s *sorter) fold(sorted []draw, centre float64) []draw {
 	return folded
 }
 
-// quantile returns the point of type 7 at p < 1.
+// quantile returns the point of type 7 at p.
 func quantile(sorted []draw, p float64) float64 {
 	whole, part := math.Modf(p * float64(len(sorted)-1))
-	below, above := sorted[int(whole)].value, sorted[int(whole)+1].value
+	below, above := sorted[int(whole)].value, sorted[min(int(whole)+1, len(sorted)-1)].value
 	if below == above {
 		return below
 	}
