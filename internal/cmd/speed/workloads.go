@@ -1,0 +1,99 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+)
+
+// workload is a spec, less its data.file, and the table that it reads.
+type workload struct {
+	name, about string
+	table, spec string
+}
+
+// race is a workload with a rival, which is a script in rivals/, and the goal against it.
+type race struct {
+	workload
+	rival  string
+	pdfs   int     // that reportgen and an R rival must each write
+	times  float64 // as fast, or 0 for no goal
+	memory float64 // the largest share of the rival's peak, or 0 for any
+}
+
+// bundled names the race in which one run of Typst writes many PDFs.
+const bundled = "class-bundle"
+
+// races are the workloads that have rivals.
+func races() []race {
+	colon := func(sampling string) string {
+		return "lang: ja\n" + stages("describe: {divisor: n}",
+			"fit: {formula: 大腸がん ~ 総熱量 + 肉類 + 乳製品 + 酒類, method: bayes, "+sampling+"}", "select: {by: interval}", "diagnose",
+			"predict: {at: [{肉類: 0, 酒類: 0}, {肉類: 300, 酒類: 0}, {肉類: 0, 酒類: 100}, {肉類: 150, 酒類: 50}]}")
+	}
+	const summer = ", where: 月 >= 7 && 月 <= 9}"
+	tokyo := "lang: ja\n" + stages("fit: 気温 ~ 日射量", "fit: {formula: 気温 ~ 日射量"+summer, "fit: 気温 ~ 降水量", "fit: {formula: 気温 ~ 降水量"+summer)
+	return []race{
+		{workload{"colon", "exact posterior, selection, prediction", "colon.csv", colon("draws: 100000")}, "colon.R", 1, 10, 0},
+		{workload{"mcmc", "the same by 5 × 21,000 MCMC", "colon.csv", colon("mcmc: {chains: 5, iterations: 21000, warmup: 1000}")}, "colon.R", 1, 5, 0},
+		{workload{"tokyo", "four simple regressions", "tokyo.csv", tokyo}, "tokyo.R", 1, 6, 0},
+		{workload{"class", "keys and handouts for 100 students", "tokyo.csv", class(100)}, "class.R", 200, 10, 0},
+		{workload{bundled, "the same, against Typst's experimental bundles", "tokyo.csv", class(100)}, "class.R", 200, 0, 0},
+		{workload{"big", "describe and fit 1,000,000 × 21", "big.csv", stages("describe", "fit: y ~ .")}, "big.py", 1, 2, 0.6},
+	}
+}
+
+// wideCases cross the features with large inputs. Most read the table called million.
+func wideCases() []workload {
+	fit := func(options string) string { return "fit: {formula: y ~ . - g - w, " + options + "}" }
+	plain, bayes, student := fit(""), fit("method: bayes"), fit("method: bayes, errors: student_t(4)")
+	basic, predict := stages("describe", plain), "predict: {file: points.csv}"
+	const million = "million.csv"
+	return []workload{
+		{"csv", "describe and fit", million, basic},
+		{"rows", "the same on 10,000,000 rows", "ten-million.csv", basic},
+		{"quoted", "every cell in quotation marks", "quoted.csv", basic},
+		{"digits", "17 digits", "digits.csv", basic},
+		{"shift-jis", "Shift_JIS", "shift-jis.csv", "data: {encoding: shift_jis}\n" + basic},
+		{"gzip", "compressed", "million.csv.gz", basic},
+		{"parquet", "Parquet", "million.parquet", basic},
+		{"xlsx", "a workbook of 100,000 rows", "points.xlsx", basic},
+		{"ids", "a million distinct ids in `g`", "ids.csv", stages(plain)},
+		{"derive", "`derive` and `where`", million, "data: {derive: {z: log(abs(x1) + 1) * x2}, where: x3 > -1}\n" + stages(plain)},
+		{"levels", "a category of 200 levels, with diagnose", million, stages("fit: y ~ . - w", "diagnose")},
+		{"diagnose", "weights and diagnose", million, stages(fit("weights: w"), "diagnose")},
+		{"hc3", "HC3 errors", million, stages(fit("se: hc3"))},
+		{"cluster", "200 clusters", million, stages(fit("se: {cluster: g}"))},
+		{"hac", "HAC errors, 20 lags", million, stages(fit("se: {hac: 20}"))},
+		{"bayes", "exact posterior and diagnose", million, stages(bayes, "diagnose")},
+		{"priors", "normal priors", million, stages(fit("method: bayes, prior: {slopes: 'normal(0, 1)'}"))},
+		{"loo", "backward selection by LOO", million, stages(bayes, "select: {by: loo}")},
+		{"groups", "a report for each of 200 levels", million, "each: {column: g}\n" + stages("fit: y ~ x1")},
+		{"samples", "200 samples after `derive`", million, "each: {count: 200}\ndata: {derive: {z: x1 * x2}, sample: 50}\n" + stages("fit: y ~ z")},
+		{"predictors", "describe and fit 20,000 × 500", "500.csv", basic},
+		{"backward", "the same table, by BIC, with diagnose", "500.csv", stages(plain, "select: {by: bic}", "diagnose")},
+		{"subsets", "all subsets of 20 terms, 300 rows", "small.csv", stages(plain, "select: {by: aic, search: all}")},
+		{"student", "Student-t errors, 5,000 rows", "medium.csv", stages(student)},
+		{"student-loo", "Student-t errors, 3 terms by LOO, 300 rows", "small.csv",
+			stages("fit: {formula: y ~ x1 + x2 + x20, method: bayes, errors: student_t(4)}", "select: {by: loo}")},
+		{"predict", "100,000 predictions", "medium.csv", stages(plain, predict)},
+		{"predict-bayes", "100,000 Bayesian predictions", "medium.csv", stages(bayes, predict)},
+		{"pages", "60 fits with diagnose, 300 rows", "small.csv", stages(repeated(60, "fit: y ~ x%d", "diagnose")...)},
+		{"stages", "2,000 fits, 300 rows", "small.csv", stages(repeated(2000, "fit: y ~ x%d")...)},
+		{"variants", "keys and handouts for 2,000 students", "tokyo.csv", class(2000)},
+	}
+}
+
+func class(students int) string {
+	return fmt.Sprintf("lang: ja\neach: {count: %d}\ndata: {sample: 40}\n", students) +
+		stages("fit: 気温 ~ 日射量", "question: {ask: 気温を日射量に回帰したときの傾きを求めなさい。, value: fit.coef.日射量.estimate}")
+}
+
+func stages(list ...string) string { return "stages:\n- " + strings.Join(list, "\n- ") + "\n" }
+
+// repeated lists count fits, each of one of 20 predictors and followed by the other stages.
+func repeated(count int, fit string, then ...string) (list []string) {
+	for i := range count {
+		list = append(append(list, fmt.Sprintf(fit, i%20+1)), then...)
+	}
+	return list
+}
