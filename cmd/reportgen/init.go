@@ -21,7 +21,7 @@ import (
 )
 
 func initCommand(c *console) *cobra.Command {
-	var read table.Options
+	var read readFlags
 	var request scaffold.Request
 	cmd := &cobra.Command{
 		Use:   "init (EXAMPLE | DATAFILE --response Y)",
@@ -37,8 +37,8 @@ func initCommand(c *console) *cobra.Command {
 			files, isExample := configs.Files(args[0])
 			specName := args[0] + ".yaml"
 			if !isExample || cmd.Flags().NFlag() > 0 {
-				request.DataPath, request.Encoding, request.Sheet = filepath.ToSlash(args[0]), read.Encoding, read.Sheet
-				if files, err = specFor(cmd.Context(), request, read); err != nil {
+				request.DataPath, request.Read = filepath.ToSlash(args[0]), read.options(cmd)
+				if files, err = specFor(cmd.Context(), request); err != nil {
 					return err
 				}
 				specName = files[0].Path
@@ -55,42 +55,36 @@ func initCommand(c *console) *cobra.Command {
 	}
 	cmd.Flags().StringVar(&request.Response, "response", "", "the `COLUMN` to explain")
 	cmd.Flags().StringVar(&request.Lang, "lang", "", "the `LANGUAGE` of the report: en or ja")
-	addReadFlags(cmd, &read)
+	read.addTo(cmd)
 	return cmd
 }
 
 func inspectCommand() *cobra.Command {
-	var read table.Options
+	var read readFlags
 	cmd := &cobra.Command{
 		Use:     "inspect DATAFILE",
 		Short:   "Show how a table is read: its header, types and missing cells",
 		Example: "  reportgen inspect 気象.csv --encoding shift_jis",
 		Args:    oneArgument("a data file"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			t, err := table.Read(cmd.Context(), args[0], read)
+			t, err := table.Read(cmd.Context(), args[0], read.options(cmd))
 			if err == nil {
 				_, err = io.WriteString(cmd.OutOrStdout(), scaffold.Inspect(t))
 			}
 			return err
 		},
 	}
-	addReadFlags(cmd, &read)
+	read.addTo(cmd)
 	return cmd
 }
 
-func addReadFlags(cmd *cobra.Command, read *table.Options) {
-	cmd.Flags().StringVar(&read.Encoding, "encoding", "", "the file's encoding, as a `LABEL` such as shift_jis (default: UTF-8)")
-	cmd.Flags().StringVar(&read.Sheet, "sheet", "", "the workbook's `SHEET`, by name or number")
-	must(cmd.RegisterFlagCompletionFunc("encoding", complete([]string{"utf-8", "shift_jis", "euc-jp", "windows-1252"})))
-}
-
 // specFor returns a spec for a user's own data, named after its file.
-func specFor(ctx context.Context, request scaffold.Request, read table.Options) ([]render.File, error) {
+func specFor(ctx context.Context, request scaffold.Request) ([]render.File, error) {
 	if _, err := os.Stat(request.DataPath); err != nil && request.Response == "" {
 		return nil, diag.Pos{}.Errorf("%q is neither an example nor a file", request.DataPath).
 			WithHint("%s", names.Suggest(request.DataPath, configs.Names()))
 	}
-	t, err := table.Read(ctx, request.DataPath, read)
+	t, err := table.Read(ctx, request.DataPath, request.Read)
 	if err != nil {
 		return nil, err
 	}

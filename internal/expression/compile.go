@@ -3,6 +3,8 @@ package expression
 import (
 	"errors"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/reportgen/reportgen/analyses/frame"
 	"github.com/reportgen/reportgen/internal/diag"
@@ -162,6 +164,14 @@ func (c *compiler) as(want kind, v value) value {
 		return v
 	case v.kind == number && want == condition && (v.varies != nil || v.node.kind != callNode):
 		return c.zeroOrOne(v)
+	case want == condition && v.isLogical():
+		return computed(condition, v.node, func(at *cursor) float64 {
+			code := v.eval(at)
+			if math.IsNaN(code) {
+				return code
+			}
+			return truth(strings.EqualFold(v.levels[int(code)], "true"))
+		}, v)
 	case v.kind == text && want == date && v.varies == nil:
 		written, present := v.fixedText()
 		days, ok := table.ParseDate(written, "")
@@ -187,6 +197,13 @@ func (c *compiler) as(want kind, v value) value {
 		err.Hint = "if the column holds numbers, give it `type: number` under data.columns"
 	}
 	return c.fail(v.node, err)
+}
+
+// isLogical reports whether v is a column of TRUE and FALSE, which tables hold as text.
+func (v value) isLogical() bool {
+	return v.kind == text && v.column != nil && !slices.ContainsFunc(v.levels, func(level string) bool {
+		return !strings.EqualFold(level, "true") && !strings.EqualFold(level, "false")
+	})
 }
 
 // zeroOrOne reads a number as a condition, which is how a derived condition is stored.

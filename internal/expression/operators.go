@@ -32,6 +32,9 @@ func (c *compiler) unify(values []value) (kind, []string) {
 			common = k
 		}
 	}
+	if slices.ContainsFunc(values, func(v value) bool { return v.kind == condition }) && slices.ContainsFunc(values, value.isLogical) {
+		common = condition
+	}
 	if common == text && values[0].kind == number && values[0].node.kind != numberNode {
 		common = number // blame the text, not the column
 	}

@@ -6,16 +6,24 @@ import "sync"
 // order. Memory is then bounded by the workers and not by the jobs.
 func Ordered[S any](n int, newScratch func() S, job func(scratch S, i int), merge func(scratch S)) {
 	turn := sync.NewCond(new(sync.Mutex))
-	merged := 0
+	merged, failed := 0, false
 	With(n, newScratch, func(scratch S, i int) {
+		finished := false
+		defer func() { // also after a panic, or the later jobs would wait for ever
+			turn.L.Lock()
+			defer turn.L.Unlock()
+			merged, failed = merged+1, failed || !finished
+			turn.Broadcast()
+		}()
 		job(scratch, i)
 		turn.L.Lock()
 		defer turn.L.Unlock()
-		for merged != i {
+		for merged != i && !failed {
 			turn.Wait()
 		}
-		merge(scratch)
-		merged++
-		turn.Broadcast()
+		if !failed {
+			merge(scratch)
+		}
+		finished = true
 	})
 }

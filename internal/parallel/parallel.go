@@ -13,13 +13,21 @@ func For(n int, job func(i int)) {
 	With(n, func() struct{} { return struct{}{} }, func(_ struct{}, i int) { job(i) })
 }
 
-// With is For with one scratch value for each worker.
+// With is For with one scratch value for each worker. A job's panic stops the rest and becomes the
+// caller's, so that one report's fault cannot end a batch.
 func With[S any](n int, newScratch func() S, job func(scratch S, i int)) {
 	if n <= 0 {
 		return
 	}
 	var next atomic.Int64
+	var failure atomic.Pointer[any]
 	work := func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				failure.CompareAndSwap(nil, &cause)
+				next.Store(int64(n))
+			}
+		}()
 		scratch := newScratch()
 		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
 			job(scratch, i)
@@ -31,6 +39,9 @@ func With[S any](n int, newScratch func() S, job func(scratch S, i int)) {
 	}
 	work()
 	wg.Wait()
+	if cause := failure.Load(); cause != nil {
+		panic(*cause)
+	}
 }
 
 // Try is For with jobs that can fail. It returns the error of the lowest index.

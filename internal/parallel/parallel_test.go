@@ -32,3 +32,16 @@ func TestTryReturnsTheFirstError(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAPanicReachesTheCaller(t *testing.T) {
+	defer func() {
+		if cause := recover(); cause != "job 3" {
+			t.Errorf("recovered %v", cause)
+		}
+	}()
+	Ordered(100, func() int { return 0 }, func(_, i int) {
+		if i == 3 {
+			panic("job 3")
+		}
+	}, func(int) {})
+}

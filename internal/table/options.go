@@ -48,6 +48,14 @@ type ColumnOptions struct {
 	Levels []string   // makes the column text, with these levels in this order
 }
 
+// SetHeader takes the header as users give it: its line, its first and last lines, or 0 for none.
+func (o *Options) SetHeader(lines []int) {
+	if len(lines) > 0 {
+		o.Header = Lines{First: lines[0], Last: lines[len(lines)-1]}
+		o.NoHeader = o.Header == Lines{}
+	}
+}
+
 // Key returns a string that is equal for equal options.
 func (o Options) Key() string {
 	key, _ := json.Marshal(o) // every field can be marshalled

@@ -124,12 +124,12 @@ func (s source) open() (*stream, error) {
 
 // checkEncoding returns an error at the first character that was not valid in the named encoding.
 func (c chunk) checkEncoding(encoding string) error {
-	at, hint := -1, "set data.encoding (or --encoding) to the file's real encoding, or remove it if the file is UTF-8"
+	at, hint := -1, "set its `encoding` (or --encoding) to the file's real encoding, or remove it if the file is UTF-8"
 	switch {
 	case encoding != utf8Name:
 		at = bytes.Index(c.text, []byte(string(utf8.RuneError))) // what decoders put for bad bytes
 	case !utf8.Valid(c.text):
-		hint = "under data, set `encoding: shift_jis` for Japanese Excel or `encoding: windows-1252` for Western (init and inspect take --encoding)"
+		hint = "beside this file's name in the spec, set `encoding: shift_jis` for Japanese Excel or `encoding: windows-1252` for Western (init and inspect take --encoding)"
 		for at = 0; ; {
 			r, size := utf8.DecodeRune(c.text[at:])
 			if r == utf8.RuneError && size == 1 {

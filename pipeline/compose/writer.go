@@ -23,6 +23,7 @@ type Writer struct {
 
 	Blocks   []doc.Block
 	Findings []Finding
+	Answers  []doc.Text // in short, to lead a key
 	// Warnings are plain text, each led by the id of its stage.
 	Warnings    []string
 	Conventions []string // message keys

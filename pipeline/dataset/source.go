@@ -86,10 +86,7 @@ func tableOptions(d *spec.Data) table.Options {
 		Encoding: d.Encoding.Value, Sheet: d.Sheet.Value, Delimiter: d.Delimiter.Value, Decimal: d.Decimal.Value,
 		Dates: d.Dates.Value, Missing: spec.Values(d.Missing), Columns: map[string]table.ColumnOptions{},
 	}
-	if len(d.Header) > 0 {
-		o.Header = table.Lines{First: d.Header[0].Value, Last: d.Header[len(d.Header)-1].Value}
-		o.NoHeader = o.Header == table.Lines{}
-	}
+	o.SetHeader(spec.Values(d.Header))
 	if d.Footer.Given() {
 		o.Footer = &d.Footer.Value
 	}

@@ -29,7 +29,7 @@ func Comparison(w *compose.Writer, r *compare.Result) {
 			}
 		}
 	}
-	w.Paragraph(w.Say("compare.intro", "list", w.List(items), "n", r.N, "table", w.NextTable(), "figure", w.NextFigure()))
+	w.Paragraph(w.Say("compare.intro", "list", w.List(items), "n", r.N, "table", w.NextTable()))
 	if r.Refitted {
 		var refitted []doc.Text
 		for _, e := range r.Entries {
@@ -77,6 +77,10 @@ func sideBySide(w *compose.Writer, r *compare.Result, columns []string) {
 	}
 	t.Rows = append(t.Rows, compose.Row(fit...))
 	w.Table(t)
+	if shown == nil {
+		return
+	}
+	w.Paragraph(w.Say("compare.figure", "figure", w.NextFigure()))
 	room := max(figure.MaxIntervalRows*2/len(r.Entries), 1)
 	plot := figure.Intervals{Label: w.Word("head.std.long"), Rows: shown[:min(len(shown), room, figure.MaxIntervalRows)], Vertical: []float64{0}}
 	for _, e := range r.Entries {

@@ -95,6 +95,7 @@ func describeWarnings(w *compose.Writer, d Described) {
 	var missing []design.Cause
 	var constant []string
 	for i, c := range d.Numeric {
+		sentinel(w, c.Name, c.Min)
 		if c.Missing > 0 {
 			missing = append(missing, design.Cause{Column: c.Name, Rows: c.Missing})
 		}

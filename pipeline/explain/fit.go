@@ -1,6 +1,9 @@
 package explain
 
 import (
+	"slices"
+
+	"github.com/reportgen/reportgen/analyses/frame"
 	"github.com/reportgen/reportgen/analyses/ols"
 	"github.com/reportgen/reportgen/pipeline/compose"
 	"github.com/reportgen/reportgen/render/doc"
@@ -44,6 +47,11 @@ func Method(w *compose.Writer, m Model) {
 	}
 	Undecided(w, m.Where)
 	Dropped(w, d)
+	for _, v := range slices.Concat(d.Response.Variables, d.Variables) {
+		if v.Type == frame.Number && v.Levels == nil {
+			sentinel(w, v.Name, v.Summary().Min)
+		}
+	}
 }
 
 func errorKind(w *compose.Writer, m Model) doc.Text {

@@ -37,6 +37,13 @@ func Dropped(w *compose.Writer, d *design.Design) {
 	w.Warn(w.Say("dropped", "n", lost, "from", d.N+d.Dropped.Rows, "causes", w.Some(causes)))
 }
 
+// sentinel warns of a variable whose lowest value is a usual code for a missing one.
+func sentinel(w *compose.Writer, name string, lowest float64) {
+	if lowest == -999 || lowest == -9999 || lowest == -99999 || lowest == -999.9 {
+		w.Warn(w.Say("sentinel", "name", w.Name(name), "value", doc.Exact(lowest)))
+	}
+}
+
 func missingIn(w *compose.Writer, causes []design.Cause) (items []doc.Text) {
 	for _, cause := range causes {
 		items = append(items, w.Say("dropped.missing", "column", w.Name(cause.Column), "n", cause.Rows))

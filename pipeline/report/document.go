@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/reportgen/reportgen/internal/table"
+	"github.com/reportgen/reportgen/internal/tree"
 	"github.com/reportgen/reportgen/pipeline/compose"
 	"github.com/reportgen/reportgen/pipeline/dataset"
 	"github.com/reportgen/reportgen/pipeline/explain"
@@ -16,16 +17,16 @@ import (
 // maxFindings keeps the summary to a few lines.
 const maxFindings = 8
 
-func (p *Plan) title() string { return cmp.Or(p.spec.Title.Value, p.name) }
+func (p *Plan) title(b *bound) string { return cmp.Or(b.program.Title, p.name) }
 
 // document puts the title block over w's blocks.
-func (p *Plan) document(w *compose.Writer, data *dataset.Data) *doc.Document {
+func (p *Plan) document(w *compose.Writer, b *bound) *doc.Document {
 	s := p.spec
 	d := &doc.Document{
-		Title: p.title(), Author: s.Author.Value, Date: s.Date.Value, Lang: w.Lang,
+		Title: p.title(b), Author: s.Author.Value, Date: s.Date.Value, Lang: w.Lang,
 		Paper: doc.Paper(s.Paper.Or(string(doc.A4))), Continued: w.Word("continued"), Blocks: w.Blocks,
 	}
-	if v := data.Variant; v.Of != "" {
+	if v := b.data.Variant; v.Of != "" {
 		d.Subtitle = w.Word("variant.named", "of", v.Of, "name", v.Name)
 	} else if v.Name != "" {
 		d.Subtitle = w.Word("variant.numbered", "name", v.Name)
@@ -34,8 +35,8 @@ func (p *Plan) document(w *compose.Writer, data *dataset.Data) *doc.Document {
 }
 
 // reportDocument is document with the findings first and the closing note last.
-func (p *Plan) reportDocument(w *compose.Writer, data *dataset.Data) *doc.Document {
-	d := p.document(w, data)
+func (p *Plan) reportDocument(w *compose.Writer, b *bound) *doc.Document {
+	d := p.document(w, b)
 	if p.spec.HasQuestions() {
 		parts := []doc.Text{w.Say("key")}
 		if d.Subtitle != "" {
@@ -43,17 +44,20 @@ func (p *Plan) reportDocument(w *compose.Writer, data *dataset.Data) *doc.Docume
 		}
 		d.Subtitle = w.Join(parts, "join.title", "join.title").String()
 	}
-	d.Blocks = slices.Concat(findings(w), d.Blocks, []doc.Block{colophon(w, p.spec, data)})
+	d.Blocks = slices.Concat(findings(w), d.Blocks, []doc.Block{colophon(w, p.spec, b.data)})
 	return d
 }
 
 func findings(w *compose.Writer) []doc.Block {
 	var lines []doc.Text
+	if w.Answers != nil {
+		lines = append(lines, w.Say("answers", "list", w.Join(w.Answers, "join.clause", "join.clause")))
+	}
 	for _, f := range w.Findings[:min(len(w.Findings), maxFindings)] {
 		lines = append(lines, w.Say("finding", "text", f.Text, "section", f.Section))
 	}
-	if more := len(w.Findings) - len(lines); more > 0 {
-		lines = append(lines, w.Say("findings.more", "section", w.Findings[len(lines)].Section))
+	if len(w.Findings) > maxFindings {
+		lines = append(lines, w.Say("findings.more", "section", w.Findings[maxFindings].Section))
 	}
 	if len(lines) == 0 {
 		return nil
@@ -115,6 +119,13 @@ func colophon(w *compose.Writer, s *spec.Spec, data *dataset.Data) doc.Block {
 		conventions[i] = w.Say(key)
 	}
 	identity := []doc.Text{w.Say("colophon.seed", "seed", doc.Exact(float64(s.Seed.Or(1))))}
+	var params []doc.Text
+	for i, name := range s.Params.Keys {
+		params = append(params, compose.Code(name.Value+" = "+string(tree.JSON(data.Params.Values[i]))))
+	}
+	if params != nil {
+		identity = append(identity, w.Say("colophon.params", "list", w.Some(params)))
+	}
 	if data.Table != nil {
 		identity = append(identity, w.Say("colophon.hash", "hash", data.Table.Hash))
 	}

@@ -143,7 +143,7 @@ func (p *Plan) key(b *bound, results *stages.Results) *homework.Key {
 	if len(results.Questions) == 0 {
 		return nil
 	}
-	key := &homework.Key{Variant: b.data.Variant.ID, Title: p.title(), Questions: results.Questions}
+	key := &homework.Key{Variant: b.data.Variant.ID, Title: p.title(b), Questions: results.Questions}
 	if rows := b.program.Handout(); rows != nil {
 		key.Data = homework.DataCSV(rows)
 	}
@@ -166,7 +166,7 @@ func (p *Plan) Build(ctx context.Context, variant int, formats []render.Format) 
 	if id := b.data.Variant.ID; id != "" {
 		name += "-" + id
 	}
-	if built.Report, err = p.render(w, p.reportDocument(w, b.data), name, formats); err != nil {
+	if built.Report, err = p.render(w, p.reportDocument(w, b), name, formats); err != nil {
 		return nil, err
 	}
 	values := tree.New("format", resultsFormat, "warnings", tree.Slice(w.Warnings), "data", b.data.Tree(), "stages", results.Stages)
@@ -176,7 +176,7 @@ func (p *Plan) Build(ctx context.Context, variant int, formats []render.Format) 
 	}
 	sheet := b.program.NewWriter()
 	results.Sheet(sheet)
-	if built.Handout, err = p.render(sheet, p.document(sheet, b.data), "questions", formats); err != nil {
+	if built.Handout, err = p.render(sheet, p.document(sheet, b), "questions", formats); err != nil {
 		return nil, err
 	}
 	if built.Key.Data != nil {

@@ -22,10 +22,10 @@ import (
 
 // Request is what the user asked for.
 type Request struct {
-	DataPath        string // as the spec should name the file
-	Response        string
-	Encoding, Sheet string // copied into the spec if given
-	Lang            string // "" chooses by the column names
+	DataPath string // as the spec should name the file
+	Response string
+	Read     table.Options // how the table was read, to copy into the spec
+	Lang     string        // "" chooses by the column names
 }
 
 // Spec returns a commented spec that builds a first report on t.
@@ -102,6 +102,26 @@ func (s *specText) line(format string, args ...any) {
 	s.WriteString(fmt.Sprintf(format, args...) + "\n")
 }
 
+func (s *specText) readKeys(o table.Options) {
+	for _, pair := range [][2]string{{"encoding", o.Encoding}, {"sheet", o.Sheet}, {"delimiter", o.Delimiter}, {"decimal", o.Decimal}, {"dates", o.Dates}} {
+		if pair[1] != "" {
+			s.line("  %s: %s", pair[0], scalar(pair[1]))
+		}
+	}
+	if o.NoHeader || o.Header.First > 0 {
+		s.line("  header: [%d, %d]", o.Header.First, o.Header.Last)
+	}
+	if o.Footer != nil {
+		s.line("  footer: %d", *o.Footer)
+	}
+	for i, marker := range o.Missing {
+		if i == 0 {
+			s.line("  missing:")
+		}
+		s.line("    - %s", scalar(marker))
+	}
+}
+
 func (s *specText) head(t *table.Table, r Request, response *frame.Column) {
 	title := "Regression analysis of " + response.Name
 	if r.Lang == "ja" {
@@ -112,12 +132,7 @@ func (s *specText) head(t *table.Table, r Request, response *frame.Column) {
 	s.line("lang: %s  # en or ja: the language of headings, prose and captions", scalar(r.Lang))
 	s.line("\ndata:")
 	s.line("  file: %s  # relative to this spec", scalar(filepath.ToSlash(r.DataPath)))
-	if r.Encoding != "" {
-		s.line("  encoding: %s", scalar(r.Encoding))
-	}
-	if r.Sheet != "" {
-		s.line("  sheet: %s", scalar(r.Sheet))
-	}
+	s.readKeys(r.Read)
 	if label := labelColumn(t.Frame, t.RowNames); label != nil {
 		s.line("  label: %s  # names the rows in tables and figures", scalar(label.Name))
 	}

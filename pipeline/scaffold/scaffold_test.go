@@ -66,7 +66,7 @@ func survey() string {
 
 func TestSpecLeavesOutWhatIsNoPredictor(t *testing.T) {
 	data := read(t, survey())
-	s, text := parsed(t, data, Request{DataPath: "d.csv", Response: "Y", Encoding: "utf-8"})
+	s, text := parsed(t, data, Request{DataPath: "d.csv", Response: "Y", Read: table.Options{Encoding: "utf-8"}})
 	if got := s.Stages[1].Options.(*spec.Fit).Formula.Value; got != "y ~ x + NO + group" {
 		t.Errorf("the formula is %s", got)
 	}

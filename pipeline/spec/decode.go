@@ -91,7 +91,7 @@ func (d *decoder) decodeStruct(at Place, into reflect.Value, key string) {
 			return
 		}
 		d.fail(at.Errorf("%s takes keys and values, not %s", key, describe(at.node)).
-			WithHint("its keys are %s", names.List(keysOf(fields))))
+			WithHint("write {key: value, ...}, or {} for the defaults; its keys are %s", names.List(keysOf(fields))))
 		return
 	}
 	seen := map[string]bool{}

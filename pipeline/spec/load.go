@@ -19,6 +19,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/reportgen/reportgen/internal/diag"
+	"github.com/reportgen/reportgen/internal/names"
 )
 
 // The limits of a spec, with aliases expanded.
@@ -135,6 +136,12 @@ func HasStages(text []byte) bool {
 	_, root, err := parseYAML("", text)
 	if err != nil || root.Kind != yaml.MappingNode {
 		return stagesKey().MatchString(decodeText(text))
+	}
+	// A slip in that one key must not take a report out of a batch unnoticed.
+	for i := 0; i < len(root.Content) && valueIndex(root, "data") >= 0; i += 2 {
+		if len(names.Nearest(root.Content[i].Value, []string{"stages"})) > 0 && root.Content[i+1].Kind == yaml.SequenceNode {
+			return true
+		}
 	}
 	return valueIndex(root, "stages") >= 0
 }

@@ -5,11 +5,13 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/width"
 	"gopkg.in/yaml.v3"
 
 	"github.com/reportgen/reportgen/analyses/frame"
+	"github.com/reportgen/reportgen/internal/diag"
 	"github.com/reportgen/reportgen/internal/names"
 	"github.com/reportgen/reportgen/internal/tree"
 )
@@ -42,6 +44,9 @@ func (v *Value[T]) decode(d *decoder, at Place, key string, r rules) {
 
 func (d *decoder) text(at Place, key string, r rules) string {
 	text := at.node.Value
+	if fault := damage(at); fault != nil {
+		d.fail(fault)
+	}
 	if r.enum == nil {
 		return text
 	}
@@ -51,6 +56,24 @@ func (d *decoder) text(at Place, key string, r rules) string {
 		return ""
 	}
 	return r.enum[i]
+}
+
+// damage finds text that YAML has changed without a word: a TeX command or Windows path read as an
+// escape, or the end of a line read as a comment.
+func damage(at Place) *diag.Error {
+	if comment := at.node.LineComment; at.node.Style == 0 && len(comment) > 1 && unicode.IsDigit(rune(comment[1])) {
+		return at.Errorf("YAML reads %q as a comment", comment).WithHint("put the whole value in quotes, or a space after the #")
+	}
+	text, inMaths := at.node.Value, false
+	for i, r := range text {
+		inMaths = inMaths != (r == '$')
+		command := i+1 < len(text) && 'a' <= text[i+1] && text[i+1] <= 'z'
+		if at.node.Style == yaml.DoubleQuotedStyle && command && unicode.IsControl(r) && (r != '\n' || inMaths && strings.Contains(text[i:], "$")) {
+			return at.Errorf("in double quotes, YAML reads a backslash and a letter as the control character %q", r).
+				WithHint("use single quotes for TeX and Windows paths")
+		}
+	}
+	return nil
 }
 
 func (d *decoder) number(at Place, key string, r rules, whole bool) float64 {

@@ -43,7 +43,7 @@ func (c *Common) Shared() *Common { return c }
 // Describe summarises columns.
 type Describe struct {
 	Common
-	Columns []Text `key:"columns" doc:"Default: every numeric column."`
+	Columns []Text `key:"columns" doc:"Default: the numbers, and text with a few categories."`
 	Where   Text   `key:"where" doc:"Use only the rows where this expression holds."`
 	Divisor Text   `key:"divisor" enum:"n-1,n" doc:"The divisor of variances and covariances. Default: n-1."`
 }
@@ -133,7 +133,8 @@ type Point = Map[Text]
 // Prose is the author's own text.
 type Prose struct {
 	Common
-	Body Text `key:"body,required,short" doc:"Markdown, with $maths$ and {{ expressions }}."`
+	Body    Text        `key:"body,required,short" doc:"Markdown, with $maths$ and {{ expressions }}."`
+	Handout Value[bool] `key:"handout" doc:"Print it on the question sheet too."`
 }
 
 // Question is a homework question.
@@ -142,7 +143,7 @@ type Question struct {
 	Ask       Text           `key:"ask,required" doc:"The question, in Markdown."`
 	Answer    Text           `key:"answer" doc:"The explanation for the key, in Markdown."`
 	Value     Text           `key:"value" doc:"An expression for the numeric answer."`
-	Tolerance Value[float64] `key:"tolerance" range:"[0,1e300]" doc:"How far off an answer may be. Default: 1% of the value."`
+	Tolerance Text           `key:"tolerance" doc:"How far off an answer may be: a number, or a percentage of the value. Default: 1%."`
 	Points    Value[float64] `key:"points" range:"[0,10000]" doc:"Default: 1."`
 }
 

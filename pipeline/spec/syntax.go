@@ -76,7 +76,7 @@ func syntaxError(file *source, err error) *diag.Error {
 			return file.pos(near, 1).Errorf("this is not valid YAML: %s", message).WithHint("%s", hint)
 		}
 	}
-	hint := "check the indentation, and put a value in single quotes if it starts with ` { [ * & ! % @ or holds a colon and a space"
+	hint := "check the indentation, and put a value in single quotes if it starts with ` { [ * & ! % @ or holds a colon and a space (inside { } or [ ], also a comma or ?)"
 	if strings.Contains(message, "escape") || strings.Contains(message, "hexdecimal") {
 		hint = `a backslash in double quotes is an escape: use single quotes for TeX and Windows paths`
 	}

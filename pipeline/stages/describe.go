@@ -70,7 +70,7 @@ func (p *planner) describedColumns(f *frame.Frame, o *spec.Describe) ([]*frame.C
 			columns = append(columns, c)
 		}
 	}
-	if p.use(columns...); o.Columns == nil && !o.Broken() {
+	if p.imply(o.Place, columns...); o.Columns == nil && !o.Broken() {
 		skipped := slices.Concat(p.setAside(), p.secrets())
 		for _, c := range f.Columns {
 			if !slices.Contains(skipped, c.Name) && worthDescribing(c) {

@@ -51,5 +51,5 @@ func diagnoseValues(r *diagnostics.Result, rows tree.List) *tree.Object {
 	}
 	test := func(t diagnostics.Test) *tree.Object { return tree.New("statistic", t.Statistic, "p", t.P) }
 	return tree.New("vif", vif, "durbin_watson", r.DurbinWatson.Statistic, "durbin_watson_p", r.DurbinWatson.P,
-		"breusch_pagan", test(r.BreuschPagan), "shapiro_wilk", test(r.ShapiroWilk), "rows", rows)
+		"reset", test(r.Curvature), "breusch_pagan", test(r.BreuschPagan), "shapiro_wilk", test(r.ShapiroWilk), "rows", rows)
 }

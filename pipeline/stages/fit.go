@@ -1,6 +1,7 @@
 package stages
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -33,8 +34,10 @@ type plannedModel struct {
 	options    model.Options
 	where      dataset.Filtered
 	quantities map[string]string // expressions by name
-	// chosenBy is the select stage that starts from this model, if there is one.
-	chosenBy *spec.Select
+	// superseded is set once a select stage starts from this model, and confidence is that of the
+	// selection that starts from it or made it.
+	superseded bool
+	confidence float64
 }
 
 func planFit(p *planner, s *step, o *spec.Fit) error {
@@ -154,7 +157,7 @@ func (m *plannedModel) locate(err error) error {
 func (p *Program) told(ctx context.Context, s *step, fitted *model.Model) explain.Model {
 	return explain.Model{
 		Model: fitted, Context: ctx, ID: s.id, Where: s.model.where, Label: p.data.Label,
-		Superseded: s.model.chosenBy != nil, Quantities: s.model.quantities,
+		Superseded: s.model.superseded, Quantities: s.model.quantities,
 	}
 }
 
@@ -162,13 +165,10 @@ func (m *plannedModel) writeEstimates(w *compose.Writer, told explain.Model) err
 	if err := explain.Estimates(w, told); err != nil || !m.fit.Worked.Value {
 		return err
 	}
-	switch {
-	case told.Bayes == nil:
+	if told.Bayes == nil {
 		worked.LeastSquares(w, told.OLS)
-	case m.chosenBy != nil:
-		worked.Posterior(w, told.Bayes, m.chosenBy.Confidence.Or(defaultConfidence))
-	default:
-		worked.Posterior(w, told.Bayes, defaultConfidence)
+	} else {
+		worked.Posterior(w, told.Bayes, cmp.Or(m.confidence, defaultConfidence))
 	}
 	return nil
 }

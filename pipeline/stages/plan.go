@@ -43,7 +43,7 @@ func planned[O spec.Options](plan func(*planner, *step, O) error) func(*planner,
 // step is a planned stage.
 type step struct {
 	spec.Stage
-	id string
+	id, title string
 	// shape returns the result's keys, with no values yet, for checking references. It is nil if
 	// the stage could not be planned.
 	shape func() *tree.Object
@@ -54,6 +54,9 @@ type step struct {
 
 // Program is the planned stages of one report.
 type Program struct {
+	// Title is the spec's title with its values filled in.
+	Title string
+
 	spec  *spec.Spec
 	data  *dataset.Data
 	steps []*step
@@ -75,13 +78,20 @@ func Plan(ctx context.Context, s *spec.Spec, data *dataset.Data, files *Files) (
 	if len(s.Stages) > maxStages {
 		return p.Program, s.Stages[maxStages].Errorf("a spec has at most %d stages", maxStages)
 	}
-	errs := []error{p.nameSteps()}
+	var titleErr error
+	p.Title, titleErr = p.line(s.Title)
+	errs := []error{titleErr, p.nameSteps()}
 	for i, one := range p.steps {
 		if one.Options == nil || one.Broken() && !one.Options.Shared().Given() {
 			continue
 		}
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		p.earlier = p.steps[:i]
-		err := kinds[one.Kind](p, one)
+		var titleErr error
+		one.title, titleErr = p.line(one.Options.Shared().Title)
+		err := errors.Join(titleErr, kinds[one.Kind](p, one))
 		if one.shape != nil {
 			one.shape = sync.OnceValue(one.shape)
 		}

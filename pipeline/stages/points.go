@@ -3,12 +3,15 @@ package stages
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/reportgen/reportgen/analyses/design"
 	"github.com/reportgen/reportgen/analyses/frame"
 	"github.com/reportgen/reportgen/internal/diag"
+	"github.com/reportgen/reportgen/internal/expression"
 	"github.com/reportgen/reportgen/internal/names"
 	"github.com/reportgen/reportgen/internal/table"
+	"github.com/reportgen/reportgen/internal/tree"
 	"github.com/reportgen/reportgen/pipeline/dataset"
 	"github.com/reportgen/reportgen/pipeline/explain"
 	"github.com/reportgen/reportgen/pipeline/spec"
@@ -23,10 +26,12 @@ type points struct {
 	file    *table.Table
 	// fileName gives a variable's name in the data file, which a file of points may use too.
 	fileName map[string]string
+	// scope is what an expression under `at` sees: the data and params.
+	scope expression.Scope
 }
 
 func (p *planner) points(o *spec.Predict, d *design.Design) (*points, error) {
-	given := &points{options: o, fileName: map[string]string{}}
+	given := &points{options: o, fileName: map[string]string{}, scope: expression.Scope{Frame: p.data.Frame, Values: tree.New("params", p.data.Params)}}
 	if o.At != nil {
 		return given, errors.Join(p.checkPointNames(o.At), dataset.Refuse(map[string]spec.Place{"encoding": o.Encoding.Place}, "says how to read a file, and there is none"))
 	}
@@ -89,6 +94,9 @@ func (g *points) encode(d *design.Design, fill bool) (explain.Predicted, error) 
 		return explain.Predicted{}, err
 	}
 	result := explain.Predicted{Columns: f.Columns}
+	if d.Weights != nil {
+		variables = append(variables, d.Weights.Name)
+	}
 	for _, point := range g.options.At {
 		for _, name := range spec.Values(point.Keys) {
 			if names.Find(name, variables) < 0 && !slices.Contains(result.Unused, name) {
@@ -100,7 +108,22 @@ func (g *points) encode(d *design.Design, fill bool) (explain.Predicted, error) 
 	if result.Points, err = d.Encode(f); err != nil {
 		return result, g.locate(err)
 	}
-	return result, nil
+	if d.Weights != nil {
+		result.Points.Weights, err = g.weights(d.Weights.Name)
+	}
+	return result, err
+}
+
+// weights returns the weight of a new observation at each point, or nil if the points give none.
+func (g *points) weights(name string) ([]float64, error) {
+	column, err := g.column(&design.Variable{Name: name, Type: frame.Number})
+	if column == nil || err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(column.Numbers, func(w float64) bool { return !(w > 0) }); i >= 0 || column.Type != frame.Number {
+		return nil, g.locate(&design.PointError{Point: i, Variable: name, Message: "the weight of a new observation must be a number above 0"})
+	}
+	return column.Numbers, nil
 }
 
 // column returns the points' values of v, or nil if they give none.
@@ -130,7 +153,13 @@ func (g *points) column(v *design.Variable) (*frame.Column, error) {
 		case !ok:
 			return nil, g.lacks(i, v)
 		case v.Type == frame.Number:
-			numbers[i], ok = table.ParseNumber(text.Value)
+			if numbers[i], ok = table.ParseNumber(text.Value); !ok && strings.ContainsAny(text.Value, ".(") {
+				var err error
+				if numbers[i], err = g.compute(text); err != nil {
+					return nil, err
+				}
+				ok = true
+			}
 		case v.Type == frame.Date:
 			numbers[i], ok = table.ParseDate(text.Value, "")
 		}
@@ -142,6 +171,16 @@ func (g *points) column(v *design.Variable) (*frame.Column, error) {
 		return frame.NewText(v.Name, cells), nil
 	}
 	return &frame.Column{Name: v.Name, Type: v.Type, Numbers: numbers}, nil
+}
+
+// compute evaluates a value such as params.dose or mean(x).
+func (g *points) compute(text spec.Text) (float64, error) {
+	e, err := dataset.Compile(text, expression.ForNumber, g.scope)
+	if err != nil {
+		return 0, err
+	}
+	value, err := e.Number(g.scope)
+	return value, text.Locate(err)
 }
 
 func valueAt(point spec.Point, name string) spec.Text {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/reportgen/reportgen/internal/expression"
 	"github.com/reportgen/reportgen/internal/tree"
@@ -32,6 +33,7 @@ func planQuestion(p *planner, s *step, o *spec.Question) error {
 	case o.Tolerance.Given():
 		valueErr = o.Tolerance.Errorf("tolerance needs a value to apply to")
 	}
+	absolute, relative, toleranceErr := tolerance(o.Tolerance)
 	s.shape = func() *tree.Object { return questionValues(homework.Question{HasValue: true}) }
 	s.run = func(_ context.Context, r *Results) (*outcome, error) {
 		q := homework.Question{ID: s.id, Points: o.Points.Or(1), HasValue: value != nil}
@@ -40,19 +42,37 @@ func planQuestion(p *planner, s *step, o *spec.Question) error {
 		q.Answer, errs[1] = answer.fill(r)
 		if q.HasValue {
 			q.Value, errs[2] = answerOf(value, o, r)
-			q.Tolerance = o.Tolerance.Or(defaultTolerance * math.Abs(q.Value))
+			q.Tolerance = absolute + relative*math.Abs(q.Value)
 		}
 		r.Questions = append(r.Questions, q)
 		number := len(r.Questions)
-		writeAsk := func(w *compose.Writer) { writeQuestion(w, number, o.Title.Value, q) }
+		writeAsk := func(w *compose.Writer) { writeQuestion(w, number, s.title, q) }
 		r.sheet = append(r.sheet, writeAsk)
 		return &outcome{values: questionValues(q), write: func(w *compose.Writer) error {
 			writeAsk(w)
-			writeAnswer(w, q)
+			writeAnswer(w, number, q)
+			ask.warn(w)
+			answer.warn(w)
 			return nil
 		}}, errors.Join(errs[:]...)
 	}
-	return errors.Join(askErr, answerErr, valueErr)
+	return errors.Join(askErr, checkSlips(o.Ask, askSlips()), answerErr, valueErr, toleranceErr)
+}
+
+// tolerance reads a number, or a percentage of the answer.
+func tolerance(text spec.Text) (absolute, relative float64, err error) {
+	if !text.Given() || text.Broken() {
+		return 0, defaultTolerance, nil
+	}
+	number := strings.TrimRight(text.Value, "%％")
+	size, ok := spec.Typed(strings.TrimSpace(number)).(float64)
+	switch {
+	case !ok || size < 0:
+		return 0, 0, text.Errorf("tolerance must be 0 or more, such as 0.05 or 2%%, not %q", text.Value)
+	case number != text.Value:
+		return 0, size / 100, nil
+	}
+	return size, 0, nil
 }
 
 // answerOf computes a question's value, and refuses one that no student could match.
@@ -81,9 +101,6 @@ func questionValues(q homework.Question) *tree.Object {
 
 func writeQuestion(w *compose.Writer, number int, title string, q homework.Question) {
 	points := w.Say("question.points", "n", w.Given(q.Points))
-	if q.Points == 1 {
-		points = w.Say("question.point")
-	}
 	key := "question.heading"
 	if title != "" {
 		key = "question.titled"
@@ -92,7 +109,7 @@ func writeQuestion(w *compose.Writer, number int, title string, q homework.Quest
 	w.Add(belowQuestion(q.Ask)...)
 }
 
-func writeAnswer(w *compose.Writer, q homework.Question) {
+func writeAnswer(w *compose.Writer, number int, q homework.Question) {
 	blocks := belowQuestion(q.Answer)
 	if q.HasValue {
 		value := doc.Significant(q.Value, w.Digits+1)
@@ -102,6 +119,7 @@ func writeAnswer(w *compose.Writer, q homework.Question) {
 		if q.Tolerance == 0 || q.Value == math.Trunc(q.Value) {
 			value = doc.Exact(q.Value)
 		}
+		w.Answers = append(w.Answers, w.Say("question.short", "n", number, "value", value))
 		line := w.Say("question.value", "value", value, "tolerance", w.Given(q.Tolerance))
 		blocks = append([]doc.Block{doc.Paragraph{Text: line}}, blocks...)
 	}

@@ -69,7 +69,7 @@ func (p *Program) NewWriter() *compose.Writer {
 // Write adds every stage's blocks to w.
 func (r *Results) Write(w *compose.Writer) error {
 	for _, s := range r.program.steps {
-		w.Begin(s.id, slug(s), s.Options.Shared().Title.Value)
+		w.Begin(s.id, slug(s), s.title)
 		if err := r.outcomes[s].write(w); err != nil {
 			return s.Locate(err)
 		}

@@ -18,8 +18,9 @@ func planSelect(p *planner, s *step, o *spec.Select) error {
 	if err != nil || o.Broken() {
 		return err
 	}
+	from.model.superseded, from.model.confidence = true, o.Confidence.Value
 	m := *from.model
-	m.chosenBy, m.quantities, from.model.chosenBy = nil, maps.Clone(m.quantities), o
+	m.superseded, m.quantities = false, maps.Clone(m.quantities)
 	options := selection.Options{
 		By: selection.By(o.By.Value), Search: selection.Search(o.Search.Value), Keep: spec.Values(o.Keep),
 		Confidence: o.Confidence.Value, Alpha: o.Alpha.Value,

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/reportgen/reportgen/internal/diag"
 	"github.com/reportgen/reportgen/internal/expression"
@@ -22,10 +23,20 @@ func planText(p *planner, s *step, o *spec.Prose) error {
 	s.shape = func() *tree.Object { return tree.New() }
 	s.run = func(_ context.Context, r *Results) (*outcome, error) {
 		blocks, err := body.fill(r)
+		if o.Handout.Value {
+			r.sheet = append(r.sheet, func(w *compose.Writer) {
+				w.Begin(s.id, slug(s), s.title)
+				writeText(w, blocks)
+			})
+		}
 		return &outcome{values: tree.New(), write: func(w *compose.Writer) error {
 			writeText(w, blocks)
+			body.warn(w)
 			return nil
 		}}, err
+	}
+	if o.Handout.Given() && !p.spec.HasQuestions() {
+		err = errors.Join(err, o.Handout.Errorf("handout has no effect without a question stage"))
 	}
 	return err
 }
@@ -63,7 +74,7 @@ func (p *planner) template(text spec.Text) (*template, error) {
 		return nil, text.Locate(err)
 	}
 	t := &template{Template: parsed, text: text}
-	var errs []error
+	errs := []error{checkSlips(text, textSlips())}
 	for _, value := range parsed.Values {
 		e, err := p.compile(text, value.Source, value.Offset, expression.ForValue)
 		t.values, errs = append(t.values, e), append(errs, err)
@@ -75,6 +86,35 @@ func (p *planner) template(text spec.Text) (*template, error) {
 		}
 	}
 	return t, errors.Join(errs...)
+}
+
+// warn points out a value that will print as it was typed.
+func (t *template) warn(w *compose.Writer) {
+	if typed := spacelessValue().FindString(t.text.Value); typed != "" && strings.Count(t.text.Value[:strings.Index(t.text.Value, typed)], "$")%2 == 0 {
+		w.Warn(w.Say("text.spaceless", "typed", compose.Code(typed)))
+	}
+}
+
+// line is a title: plain text that may hold values. It reads params alone, since handouts show it.
+func (p *Program) line(text spec.Text) (string, error) {
+	var line strings.Builder
+	for rest := text.Value; ; {
+		before, after, opens := strings.Cut(rest, "{{ ")
+		source, tail, closes := strings.Cut(after, "}}")
+		if !opens || !closes {
+			return line.String() + rest, nil
+		}
+		var value any
+		e, err := expression.Parse(source)
+		if err == nil {
+			value, err = e.Value(expression.Scope{Values: tree.New("params", p.data.Params)})
+		}
+		if err != nil {
+			return "", text.Locate(diag.Shift(err, len(text.Value)-len(after)))
+		}
+		line.WriteString(before + inline(p.NewWriter(), value).Text)
+		rest = tail
+	}
 }
 
 func (t *template) fill(r *Results) ([]doc.Block, error) {

@@ -100,6 +100,7 @@ func TestBlocks(t *testing.T) {
 
 		{"{{ a*b*c }} `{{ a | b }}` {{x}} \\{{ y }}", "«a*b*c» <c:{{ a | b }}> {{x}} {{ y }}"},
 		{"{{ m.coef.`a $b`.t }} {{ \"}}\" }} {{\u3000z }}", "«m.coef.`a $b`.t» «\"}}\"» «z»"},
+		{"a<!-- {{ b }}\nis 3 -->c `<!-- d -->`", "ac <c:<!-- d -->>"},
 		{"> {{ a +\n> b }} c", "QUOTE(«a +\n  b» c)"},
 		{"a|b\n-|-:\n{{ x | f() }}|$\\|x\\|$ `\\|`", "TH0(a)TH2(b)TD(«x | f()»)TD(<m:|x|> <c:|>)"},
 
@@ -144,6 +145,7 @@ func TestFaults(t *testing.T) {
 	// Each ‸ marks where a fault is reported.
 	for marked, want := range map[string]string{
 		"a ‸{{ b\n\nc ‸{{ d {{ e }}":                "never closed",
+		"a ‸<!-- b\n\nc -->":                        "not closed",
 		"‸{{ }}":                                    "no expression",
 		`$x + {{ y }} ‸\nope$ and $‸\nada$`:         `\nope`,
 		"> $$\n> a\n> ‸\\nope\n> $$":                `\nope`,

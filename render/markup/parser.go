@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/width"
 )
 
-// markdownParser reads GitHub's Markdown without its raw HTML, which therefore stays text.
+// markdownParser reads GitHub's Markdown without its raw HTML, which therefore stays text. Comments are dropped.
 var markdownParser = sync.OnceValue(func() parser.Parser {
 	return parser.NewParser(
 		parser.WithBlockParsers(inOrder(
@@ -26,7 +26,7 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 			parser.NewBlockquoteParser(), equationParser{}, parser.NewParagraphParser())...),
 		parser.WithInlineParsers(inOrder(
 			parser.NewCodeSpanParser(), literalParser{}, parser.NewLinkParser(),
-			parser.NewAutoLinkParser(), markParser{}, extension.NewLinkifyParser())...),
+			commentParser{}, parser.NewAutoLinkParser(), markParser{}, extension.NewLinkifyParser())...),
 		parser.WithParagraphTransformers(inOrder(
 			parser.LinkReferenceParagraphTransformer, extension.NewTableParagraphTransformer())...),
 	)

@@ -1,0 +1,36 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/reportgen/reportgen/internal/table"
+)
+
+// readFlags are the keys of a spec's data that say how to read a file, for when there is no spec yet.
+type readFlags struct {
+	table.Options
+	header []int
+	footer int
+}
+
+func (r *readFlags) addTo(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&r.Encoding, "encoding", "", "the file's encoding, as a `LABEL` such as shift_jis (default: UTF-8)")
+	flags.StringVar(&r.Sheet, "sheet", "", "the workbook's `SHEET`, by name or number")
+	flags.IntSliceVar(&r.header, "header", nil, "the header's line, or its first and last `LINES`; 0 if there is none")
+	flags.IntVar(&r.footer, "footer", 0, "how many `ROWS` at the end are not data")
+	flags.StringVar(&r.Delimiter, "delimiter", "", "the `CHARACTER` between cells")
+	flags.StringVar(&r.Decimal, "decimal", "", "the decimal `MARK`: . or ,")
+	flags.StringVar(&r.Dates, "dates", "", "the `ORDER` of day, month and year: dmy, mdy or ymd")
+	flags.StringArrayVar(&r.Missing, "missing", nil, "one more `MARKER` of a missing cell (repeatable)")
+	must(cmd.RegisterFlagCompletionFunc("encoding", complete([]string{"utf-8", "shift_jis", "euc-jp", "windows-1252"})))
+}
+
+func (r *readFlags) options(cmd *cobra.Command) table.Options {
+	o := r.Options
+	o.SetHeader(r.header)
+	if cmd.Flags().Changed("footer") {
+		o.Footer = &r.footer
+	}
+	return o
+}
