@@ -39,7 +39,7 @@ func initCommand(c *console) *cobra.Command {
 			if !isExample || cmd.Flags().NFlag() > 0 {
 				request.DataPath, request.Read = filepath.ToSlash(args[0]), read.options(cmd)
 				if files, err = specFor(cmd.Context(), request); err != nil {
-					return err
+					return withFlagHints(err)
 				}
 				specName = files[0].Path
 			}
@@ -71,7 +71,7 @@ func inspectCommand() *cobra.Command {
 			if err == nil {
 				_, err = io.WriteString(cmd.OutOrStdout(), scaffold.Inspect(t))
 			}
-			return err
+			return withFlagHints(err)
 		},
 	}
 	read.addTo(cmd)

@@ -1,8 +1,12 @@
 package main
 
 import (
+	"errors"
+	"regexp"
+
 	"github.com/spf13/cobra"
 
+	"github.com/reportgen/reportgen/internal/diag"
 	"github.com/reportgen/reportgen/internal/table"
 )
 
@@ -33,4 +37,15 @@ func (r *readFlags) options(cmd *cobra.Command) table.Options {
 		o.Footer = &r.footer
 	}
 	return o
+}
+
+// withFlagHints makes hints that name a spec's keys name the flags instead.
+func withFlagHints(err error) error {
+	flags := regexp.MustCompile(`\bdata\.(sheet|header|footer|delimiter|decimal|dates|missing)\b`)
+	for _, one := range diag.Flatten(err) {
+		if located, ok := errors.AsType[*diag.Error](one); ok {
+			located.Hint = flags.ReplaceAllString(located.Hint, "--$1")
+		}
+	}
+	return err
 }
