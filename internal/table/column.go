@@ -132,14 +132,19 @@ func (r *rules) fromCells(c *column) {
 
 // tidy gives one spelling to text that looks alike. asTyped keeps all but the kind of line break.
 func tidy(cell []byte, asTyped bool) []byte {
-	if isASCII(cell) && bytes.IndexByte(cell, '\r') < 0 && bytes.IndexByte(cell, sheetLineBreak) < 0 {
+	cell = replaced(replaced(cell, []byte("\r\n"), newline), []byte{sheetLineBreak}, newline)
+	if asTyped || isASCII(cell) {
 		return cell
 	}
-	cell = bytes.ReplaceAll(bytes.ReplaceAll(cell, []byte("\r\n"), newline), []byte{sheetLineBreak}, newline)
-	if asTyped {
-		return cell
+	return norm.NFC.Bytes(replaced(cell, []byte("\u00a0"), []byte(" ")))
+}
+
+// replaced is bytes.ReplaceAll without the copy when there is nothing to replace.
+func replaced(text, old, with []byte) []byte {
+	if !bytes.Contains(text, old) {
+		return text
 	}
-	return norm.NFC.Bytes(bytes.ReplaceAll(cell, []byte("\u00a0"), []byte(" ")))
+	return bytes.ReplaceAll(text, old, with)
 }
 
 func (r *rules) asText(c *column, cells []spelling) {

@@ -2,6 +2,8 @@ package table
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/binary"
 	"slices"
 )
 
@@ -44,28 +46,61 @@ func merge(cells [][]byte, codes []int32) []spelling {
 			rows[code]++
 		}
 	}
-	type entry struct {
-		text []byte
-		code int32
-	}
-	entries := make([]entry, 0, len(cells))
-	for code, cell := range cells {
-		if rows[code] > 0 {
-			entries = append(entries, entry{cell, int32(code)})
-		}
-	}
-	slices.SortFunc(entries, func(a, b entry) int { return bytes.Compare(a.text, b.text) })
-	distinct := make([]spelling, 0, len(entries))
+	entries, size := sortedEntries(cells, rows)
+	// The texts are copied side by side, since each later pass would otherwise miss the cache on every one.
+	distinct, arena := make([]spelling, 0, len(entries)), make([]byte, 0, size)
 	recoded := make([]int32, len(cells))
+	for _, e := range entries {
+		arena = append(arena, cells[e.code]...)
+	}
 	for i, e := range entries {
-		if i == 0 || !bytes.Equal(e.text, entries[i-1].text) {
-			distinct = append(distinct, spelling{text: e.text})
+		text := slices.Clip(arena[:e.length])
+		if arena = arena[e.length:]; i == 0 || !bytes.Equal(text, distinct[len(distinct)-1].text) {
+			distinct = append(distinct, spelling{text: text})
 		}
 		distinct[len(distinct)-1].rows += int(rows[e.code])
 		recoded[e.code] = int32(len(distinct) - 1)
 	}
 	recode(codes, recoded)
 	return distinct
+}
+
+// entry stands for a cell while it is sorted.
+type entry struct {
+	head         uint64 // its first eight bytes after those that all cells share, which settle most comparisons
+	code, length int32
+}
+
+// sortedEntries returns the cells that have rows, in byte order, and their total size.
+func sortedEntries(cells [][]byte, rows []int32) (entries []entry, size int) {
+	entries = make([]entry, 0, len(cells))
+	var shared []byte
+	for code, cell := range cells {
+		if rows[code] == 0 {
+			continue
+		}
+		if size == 0 {
+			shared = cell
+		}
+		for i := 0; len(cell) > 0 && i < len(shared); i++ {
+			if i == len(cell) || cell[i] != shared[i] {
+				shared = shared[:i]
+			}
+		}
+		entries, size = append(entries, entry{code: int32(code), length: int32(len(cell))}), size+len(cell)
+	}
+	for i, e := range entries {
+		var head [8]byte
+		copy(head[:], bytes.TrimPrefix(cells[e.code], shared))
+		entries[i].head = binary.BigEndian.Uint64(head[:])
+	}
+	slices.SortFunc(entries, func(a, b entry) int {
+		if a.head != b.head {
+			return cmp.Compare(a.head, b.head)
+		}
+		return bytes.Compare(cells[a.code], cells[b.code])
+	})
+	return entries, size
 }
 
 func recode(codes, to []int32) {
