@@ -110,6 +110,8 @@ func TestVariants(t *testing.T) {
 		{"data: {file: d.csv, derive: {k: x > 6}, where: x > 1}\neach: {column: k}", "min(x) + params.variant", "", map[string]float64{"0": 2, "1": 8}},
 		{`data: {file: d.csv, derive: {h: 'x > 4 ? "../up" : "CON"'}}` + "\neach: {column: h}", "min(x)", "", map[string]float64{"_._up": 5, "_CON": 1}},
 		{file + "each: {count: 2}", "params.variant", "", map[string]float64{"1": 1, "2": 2}},
+		{"data: {file: d.csv, derive: {k: 2 * x}, where: k > 8, sample: 4}\neach: {count: 2}", "sum(k)", "", map[string]float64{"1": 52, "2": 52}},
+		{"data: {file: d.csv, where: x > params.variant}\neach: {count: 2}", "min(x)", "", map[string]float64{"1": 2, "2": 3}},
 		{roster, "params.K", "-- r.csv --\nid,k\n007,1.5\n7,\n", map[string]float64{"007": 1.5, "7": 9}},
 		{roster, "params.variant", "-- r.csv --\nid,variant\n山田,3\nNA,4\n", map[string]float64{"山田": 3, "NA": 4}},
 	} {
