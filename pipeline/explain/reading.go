@@ -76,7 +76,11 @@ func interceptReading(w *compose.Writer, m Model) doc.Text {
 	}
 	for _, term := range d.Terms {
 		for _, f := range term.Factors {
-			if f.Kind != design.Category && (f.Variables[0].Type == frame.Date || f.Kind != design.Plain && (f.Kind != design.Power || f.Exponent < 0)) {
+			switch {
+			case f.Kind == design.Category:
+			case f.Variables[0].Type == frame.Date:
+				return w.Say("intercept.date")
+			case f.Kind != design.Plain && (f.Kind != design.Power || f.Exponent < 0):
 				return w.Say("intercept.anchor")
 			}
 		}

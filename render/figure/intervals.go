@@ -37,8 +37,9 @@ func (f Intervals) Draw(fonts *font.Set) (*scene.Scene, error) {
 	most := tallest / float64(n)
 	pitch := max(min(22, max(14, 200/float64(n))), 6*float64(len(f.Series))+8)
 	y := &scale{extent: extent{0.5 - float64(n), 0.5}}
+	distinct := s.distinguish(f.Rows, tickSize, nameRoom)
 	for i, name := range f.Rows {
-		label := s.shorten(name, tickSize, nameRoom)
+		label := s.shorten(distinct[i], tickSize, nameRoom)
 		if label != oneLine(name) && fits(twoLines, most) {
 			label, pitch = s.wrap(name, tickSize, nameRoom), max(pitch, twoLines)
 		}

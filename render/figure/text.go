@@ -3,6 +3,7 @@ package figure
 import (
 	"image/color"
 	"math"
+	"slices"
 	"sort"
 	"strings"
 	"unicode"
@@ -105,6 +106,30 @@ func (s *sheet) shorten(txt string, size, room float64) string {
 		return strings.TrimSpace(txt[:at[(k+1)/2]]) + "…" + strings.TrimSpace(txt[at[n-k/2]:])
 	}
 	return keep(sort.Search(n-1, func(k int) bool { return !fits(s.width(keep(k+1), size), room) }))
+}
+
+// distinguish drops the shared start of names that shorten would make alike.
+func (s *sheet) distinguish(names []string, size, room float64) []string {
+	alike := map[string][]int{}
+	for i, name := range names {
+		short := s.shorten(name, size, room)
+		alike[short] = append(alike[short], i)
+	}
+	distinct := slices.Clone(names)
+	for _, group := range alike {
+		first := names[group[0]]
+		at := cuts(first)
+		shared := sort.Search(len(at), func(k int) bool {
+			return slices.ContainsFunc(group, func(i int) bool { return !strings.HasPrefix(names[i], first[:at[k]]) })
+		})
+		const context = 8 // characters kept before the difference
+		if shared < len(at) && shared > context {
+			for _, i := range group {
+				distinct[i] = "…" + names[i][at[shared-context]:]
+			}
+		}
+	}
+	return distinct
 }
 
 // wrap returns txt within room, in two lines if need be, the second shortened.
