@@ -45,7 +45,7 @@ func Quantiles(values []float64, probabilities ...float64) []float64 {
 type histogram struct {
 	values     []float64
 	low, scale float64
-	counts     []int // nil for a short slice
+	ends       []int // the values up to and including each bucket; nil for a short slice
 	present    int
 }
 
@@ -67,7 +67,11 @@ func newHistogram(values []float64) *histogram {
 	for _, v := range values {
 		counts[bucket(v, low, scale)]++
 	}
-	h.low, h.scale, h.counts, h.present = low, scale, counts[:buckets], len(values)-counts[buckets]
+	for b, count := range counts[:buckets] {
+		h.present += count
+		counts[b] = h.present
+	}
+	h.low, h.scale, h.ends = low, scale, counts[:buckets]
 	return h
 }
 
@@ -97,7 +101,7 @@ type pile struct {
 // pick returns the order statistics of the given ranks, counted from 0.
 func (h *histogram) pick(ranks []int, rounds int) []float64 {
 	found := make([]float64, len(ranks))
-	if h.counts == nil || rounds == 0 {
+	if h.ends == nil || rounds == 0 {
 		slices.Sort(h.values) // by now a copy
 		for i, rank := range ranks {
 			found[i] = h.values[rank]
@@ -136,12 +140,13 @@ func (h *histogram) gather(ranks []int) []*pile {
 	var piles []*pile
 	var pileOf [buckets + 1]*pile
 	for i, rank := range ranks {
-		b, before := 0, 0
-		for ; before+h.counts[b] <= rank; b++ {
-			before += h.counts[b]
-		}
+		b, _ := slices.BinarySearch(h.ends, rank+1)
 		if pileOf[b] == nil {
-			pileOf[b] = &pile{before: before, others: make([]float64, 0, min(h.counts[b], 4096))}
+			before := 0
+			if b > 0 {
+				before = h.ends[b-1]
+			}
+			pileOf[b] = &pile{before: before, others: make([]float64, 0, min(h.ends[b]-before, 4096))}
 			piles = append(piles, pileOf[b])
 		}
 		pileOf[b].asked = append(pileOf[b].asked, i)

@@ -18,7 +18,8 @@ const maxDottedKeys = 8
 // findDotted looks for the name that most of the leading keys spell when joined by dots.
 func findDotted(steps []*node, known []string) (index, used int) {
 	most := 1
-	if slices.ContainsFunc(known, func(name string) bool { return strings.ContainsAny(name, ".．") }) {
+	dotted := func(name string) bool { return strings.Contains(name, ".") || strings.Contains(name, "．") }
+	if len(steps) > 1 && slices.ContainsFunc(known, dotted) {
 		most = min(len(steps), maxDottedKeys)
 	}
 	var keys []string

@@ -4,7 +4,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/reportgen/reportgen/analyses/dist"
+	"github.com/reportgen/reportgen/internal/dd"
 	"github.com/reportgen/reportgen/internal/diag"
 )
 
@@ -87,18 +90,11 @@ func (c *compiler) summarise(s summary, n *node, args []value) value {
 // over reduces the rows where every series is present. An undefined item of a list is not a
 // missing cell, and leaves the summary undefined.
 func (s summary) over(name string, x, y []float64, isList bool) float64 {
-	keptX, keptY := make([]float64, 0, len(x)), y
+	other, keptY := x, y
 	if s.series == 2 {
-		keptY = make([]float64, 0, len(y))
+		other, keptY = y, present(y, x)
 	}
-	for i, v := range x {
-		if math.IsNaN(v) || s.series == 2 && math.IsNaN(y[i]) {
-			continue
-		}
-		if keptX = append(keptX, v); s.series == 2 {
-			keptY = append(keptY, y[i])
-		}
-	}
+	keptX := present(x, other)
 	gaps := len(keptX) < len(x)
 	switch {
 	case len(keptX) == 0 && name == "count" && (!gaps || !isList):
@@ -111,6 +107,20 @@ func (s summary) over(name string, x, y []float64, isList bool) float64 {
 		return math.NaN() // the undecided rows could go either way
 	}
 	return result
+}
+
+// present returns x in the rows where neither series is missing. That may be x itself.
+func present(x, other []float64) []float64 {
+	if !floats.HasNaN(x) && !floats.HasNaN(other) {
+		return x
+	}
+	kept := make([]float64, 0, len(x))
+	for i, v := range x {
+		if !math.IsNaN(v) && !math.IsNaN(other[i]) {
+			kept = append(kept, v)
+		}
+	}
+	return kept
 }
 
 // series returns the numbers that a summary runs over.
@@ -161,13 +171,8 @@ func (c *compiler) probability(v value) ([]float64, *diag.Inline) {
 func sum(x []float64) float64 {
 	var total, lost float64
 	for _, v := range x {
-		next := total + v
-		if math.Abs(total) >= math.Abs(v) {
-			lost += total - next + v
-		} else {
-			lost += v - next + total
-		}
-		total = next
+		next := dd.Sum(total, v)
+		total, lost = next.Hi, lost+next.Lo
 	}
 	if math.IsInf(total, 0) {
 		return total
@@ -175,8 +180,13 @@ func sum(x []float64) float64 {
 	return total + lost
 }
 
+// mean stays within the values' range, which rounding alone would not.
 func mean(x []float64) float64 {
-	return min(max(sum(x)/float64(len(x)), slices.Min(x)), slices.Max(x))
+	m := sum(x) / float64(len(x))
+	if slices.ContainsFunc(x, func(v float64) bool { return v <= m }) && slices.ContainsFunc(x, func(v float64) bool { return v >= m }) {
+		return m
+	}
+	return min(max(m, slices.Min(x)), slices.Max(x))
 }
 
 func covariance(x, y []float64) float64 {
