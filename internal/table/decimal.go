@@ -52,12 +52,22 @@ func scanDecimal(text []byte, mark byte) (value float64, length int) {
 
 // leadingDigits returns the value and the number of the digits that start eight bytes of text.
 func leadingDigits(word uint64) (value uint64, n int) {
-	word ^= 0x3030303030303030
-	n = bits.TrailingZeros64((word+0x7676767676767676|word)&0x8080808080808080) >> 3
-	word <<= uint(64 - 8*n)
+	word ^= eightZeros
+	n = bits.TrailingZeros64(nonDigits(word)) >> 3
+	return eightDigits(word << uint(64-8*n)), n
+}
+
+// eightZeros is "00000000". Text xor it has digits as the bytes 0 to 9.
+const eightZeros = 0x3030303030303030
+
+// nonDigits is 0 if every byte is under 10; else its lowest set bit is in the first that is not.
+func nonDigits(word uint64) uint64 { return (word + 0x7676767676767676 | word) & 0x8080808080808080 }
+
+// eightDigits returns the number whose digits are the bytes, from the lowest.
+func eightDigits(word uint64) uint64 {
 	word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
 	word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
-	return word * (10000<<32 + 1) >> 32, n
+	return word * (10000<<32 + 1) >> 32
 }
 
 // scanLong finishes scanDecimal, at text[i], for a number with an exponent or over 15 digits.
@@ -114,10 +124,18 @@ func leadingInt(text []byte, at int) (value, end int) {
 }
 
 // storeDecimals stores the plain numbers that come next, and returns how many and where they end.
-// Most of a large file's time is spent here, so the commonest shape, up to seven digits on each
-// side of the mark, is read in line and without a branch on its sign.
+// Most of a large file's time is spent here, so short numbers, of up to seven digits on each side
+// of the mark, are read in line and without a branch on their sign, unless storeAlike takes them.
 func storeDecimals(slots []slot, row int, text []byte, at int) (n, next int) {
-	for j := range slots {
+	for j := 0; j < len(slots); j++ {
+		if slots[j].shape.length > 0 {
+			var alike int
+			alike, at = storeAlike(slots[j:], row, text, at)
+			if j += alike; j == len(slots) {
+				break
+			}
+			slots[j].shape.point, slots[j].shape.length = 0, 0
+		}
 		s := &slots[j]
 		if s.mark == 0 {
 			return j, at
@@ -130,7 +148,7 @@ func storeDecimals(slots []slot, row int, text []byte, at int) (n, next int) {
 				for ; isDigit(w[i&15]) && mantissa > 0 && i < 8; i++ {
 					mantissa = mantissa*10 + uint64(w[i]-'0')
 				}
-				value := float64(int64(mantissa))
+				value, point := float64(int64(mantissa)), i
 				if w[i&15] == s.mark {
 					digits, places := leadingDigits(binary.LittleEndian.Uint64(w[i&15+1:]))
 					scale := int64(powersOfTen[places&15])
@@ -138,6 +156,9 @@ func storeDecimals(slots []slot, row int, text []byte, at int) (n, next int) {
 				}
 				if w[i&31] == s.end && i < 17 {
 					s.values[row], at = value*signs[sign&1], at+int(i)+1
+					if row >= s.shape.until {
+						s.shape.learn(point-sign, i-sign, row)
+					}
 					continue
 				}
 			}

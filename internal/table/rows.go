@@ -31,6 +31,7 @@ type slot struct {
 	codes   []int32
 	mark    byte // the decimal mark, if scanDecimal may fill values; else 0
 	end     byte // what follows the cell
+	shape   shape
 	reading *reading
 	cells   dictionary // of codes, or of the strays among values
 }
