@@ -46,6 +46,7 @@ func races() []race {
 func wideCases() []workload {
 	fit := func(options string) string { return "fit: {formula: y ~ . - g - w, " + options + "}" }
 	plain, bayes, student := fit(""), fit("method: bayes"), fit("method: bayes, errors: student_t(4)")
+	priors := fit("method: bayes, prior: {slopes: 'normal(0, 1)'}")
 	basic, predict := stages("describe", plain), "predict: {file: points.csv}"
 	const million = "million.csv"
 	return []workload{
@@ -65,7 +66,7 @@ func wideCases() []workload {
 		{"cluster", "200 clusters", million, stages(fit("se: {cluster: g}"))},
 		{"hac", "HAC errors, 20 lags", million, stages(fit("se: {hac: 20}"))},
 		{"bayes", "exact posterior and diagnose", million, stages(bayes, "diagnose")},
-		{"priors", "normal priors", million, stages(fit("method: bayes, prior: {slopes: 'normal(0, 1)'}"))},
+		{"priors", "normal priors", million, stages(priors)},
 		{"loo", "backward selection by LOO", million, stages(bayes, "select: {by: loo}")},
 		{"groups", "a report for each of 200 levels", million, "each: {column: g}\n" + stages("fit: y ~ x1")},
 		{"samples", "200 samples after `derive`", million, "each: {count: 200}\ndata: {derive: {z: x1 * x2}, sample: 50}\n" + stages("fit: y ~ z")},
@@ -75,8 +76,9 @@ func wideCases() []workload {
 		{"student", "Student-t errors, 5,000 rows", "medium.csv", stages(student)},
 		{"student-loo", "Student-t errors, 3 terms by LOO, 300 rows", "small.csv",
 			stages("fit: {formula: y ~ x1 + x2 + x20, method: bayes, errors: student_t(4)}", "select: {by: loo}")},
-		{"predict", "100,000 predictions", "medium.csv", stages(plain, predict)},
-		{"predict-bayes", "100,000 Bayesian predictions", "medium.csv", stages(bayes, predict)},
+		{"predict", "100,000 predictions from 5,000 rows", "medium.csv", stages(plain, predict)},
+		{"predict-bayes", "the same from an exact posterior", "medium.csv", stages(bayes, predict)},
+		{"predict-chains", "the same from chains, under normal priors", "medium.csv", stages(priors, predict)},
 		{"pages", "60 fits with diagnose, 300 rows", "small.csv", stages(repeated(60, "fit: y ~ x%d", "diagnose")...)},
 		{"stages", "2,000 fits, 300 rows", "small.csv", stages(repeated(2000, "fit: y ~ x%d")...)},
 		{"variants", "keys and handouts for 2,000 students", "tokyo.csv", class(2000)},
