@@ -1,14 +1,10 @@
 package stages
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"image"
-	_ "image/jpeg" // for image.DecodeConfig
-	_ "image/png"
 	"maps"
 	"path"
 	"slices"
@@ -19,6 +15,7 @@ import (
 	"github.com/reportgen/reportgen/pipeline/dataset"
 	"github.com/reportgen/reportgen/pipeline/spec"
 	"github.com/reportgen/reportgen/render/doc"
+	"github.com/reportgen/reportgen/render/pdf"
 )
 
 const maxImageBytes = 20 << 20
@@ -54,8 +51,8 @@ func (f *Files) image(file string) (doc.Image, error) {
 	if err != nil {
 		return doc.Image{}, err
 	}
-	if _, _, err := image.DecodeConfig(bytes.NewReader(data)); err != nil {
-		return doc.Image{}, errors.New("it is not a PNG or JPEG picture")
+	if err := pdf.CheckImage(data); err != nil {
+		return doc.Image{}, err
 	}
 	sum := sha256.Sum256(data)
 	if f.images == nil {

@@ -33,6 +33,7 @@ func TestReferencesAreCheckedBeforeFitting(t *testing.T) {
 		{fitted + "- text: '$‸\\nosuch$'", "nosuch"},
 		{fitted + "- text: '‸![a](none.png)'", "none.png"},
 		{fitted + "- text: '‸![a](a.png)'\n-- a.png --\nonly text", "not a PNG"},
+		{fitted + "- text: '‸![a](a.png)'\n-- a.png --\n\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x00\x01\x00\x00\x00\x01\x08\x06\x00\x00\x00\x1f\x15\xc4\x89", "cut short"},
 		{sampled + "- check: m.coef.x.‸rhat < 1.01", `"rhat"`},
 		{fitted + "- check: ‸m.r2", "condition"},
 		{fitted + "- question: {ask: A, value: ‸m.coef.x}", "estimate"},

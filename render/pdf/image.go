@@ -116,7 +116,7 @@ func (p *picture) takeJPEG(model color.Model) {
 func (p *picture) takePNG() error {
 	decoded, err := png.Decode(bytes.NewReader(p.source))
 	if err != nil {
-		return err
+		return fmt.Errorf("the PNG file is damaged or cut short (%w)", err)
 	}
 	var colours, alphas bytes.Buffer
 	colourWriter, alphaWriter := newCompressor(&colours), newCompressor(&alphas)
