@@ -101,8 +101,6 @@ func (n Number) Value() float64 {
 	return v
 }
 
-var superscripts = []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")
-
 // String returns the number with a true minus sign: −1.8×10⁻²⁰.
 func (n Number) String() string {
 	if !n.Defined() {
@@ -112,12 +110,19 @@ func (n Number) String() string {
 	if n.exponent == 0 {
 		return text
 	}
-	return text + "×10" + strings.Map(func(r rune) rune {
+	return text + TimesTenTo(n.exponent)
+}
+
+var superscripts = []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+// TimesTenTo returns a power of ten as a factor: ×10⁻²⁰.
+func TimesTenTo(exponent int) string {
+	return "×10" + strings.Map(func(r rune) rune {
 		if r == '-' {
 			return '⁻'
 		}
 		return superscripts[r-'0']
-	}, strconv.Itoa(n.exponent))
+	}, strconv.Itoa(exponent))
 }
 
 // TeX returns the number for use in mathematics.
@@ -144,13 +149,14 @@ func (n Number) Grouped() string {
 	if n.exponent != 0 || !(math.Abs(n.Value()) >= 10_000) {
 		return n.String()
 	}
-	return Number{digits: group(n.digits)}.String()
+	return Number{digits: Group(n.digits)}.String()
 }
 
 // Count returns a whole number, grouped in thousands.
-func Count(n int) string { return group(strconv.Itoa(n)) }
+func Count(n int) string { return Group(strconv.Itoa(n)) }
 
-func group(digits string) string {
+// Group puts commas between the thousands of a number in ASCII digits.
+func Group(digits string) string {
 	whole, _, _ := strings.Cut(digits, ".")
 	for i := len(whole) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/reportgen/reportgen/render/doc"
 )
 
 // rung is one choice of round ticks. The note, such as "− 1,700,000,000" or "(×10⁻⁹)", says what was
@@ -71,7 +73,7 @@ func (s step) ticks(e extent) (ticks []tick, note string) {
 	if magnitude > 6 || magnitude < -2 {
 		power := 3 * int(floor(float64(magnitude-1)/3))
 		exponent, magnitude = exponent-power, magnitude-power
-		note = strings.TrimSpace(note + " (×10" + superscript(power) + ")")
+		note = strings.TrimSpace(note + " (" + doc.TimesTenTo(power) + ")")
 	}
 	for k := first; k <= last; k++ {
 		ticks = append(ticks, tick{s.times(k), decimal(k*s.digit-base, exponent, magnitude > 4)})
@@ -90,7 +92,7 @@ func offsetNote(units int64, exponent int) string {
 	}
 	magnitude := exponent + digits(units)
 	if magnitude > 10 || magnitude < -3 {
-		return sign + decimal(units, 1-digits(units), false) + "×10" + superscript(magnitude-1)
+		return sign + decimal(units, 1-digits(units), false) + doc.TimesTenTo(magnitude-1)
 	}
 	return sign + decimal(units, exponent, magnitude > 4)
 }
@@ -106,22 +108,15 @@ func decimal(units int64, exponent int, grouped bool) string {
 		return "−" + decimal(-units, exponent, grouped)
 	}
 	label := strconv.FormatInt(units, 10) + strings.Repeat("0", max(exponent, 0))
-	point := len(label)
 	if exponent < 0 {
 		label = strings.Repeat("0", max(0, 1-exponent-len(label))) + label
-		point = len(label) + exponent
+		point := len(label) + exponent
 		label = label[:point] + "." + label[point:]
 	}
-	for i := point - 3; grouped && i > 0; i -= 3 {
-		label = label[:i] + "," + label[i:]
+	if grouped {
+		return doc.Group(label)
 	}
 	return label
-}
-
-func superscript(n int) string {
-	return strings.Map(func(r rune) rune {
-		return []rune("⁻⁰¹²³⁴⁵⁶⁷⁸⁹")[strings.IndexRune("-0123456789", r)]
-	}, strconv.Itoa(n))
 }
 
 // Lengths of time, in seconds. A month and a year are the calendar's means.
