@@ -18,6 +18,14 @@ type Document struct {
 	Blocks    []Block
 }
 
+// Byline returns the author and the date, as far as they are given.
+func (d *Document) Byline(separator string) string {
+	if d.Author == "" || d.Date == "" {
+		return d.Author + d.Date
+	}
+	return d.Author + separator + d.Date
+}
+
 // Paper is a page size.
 type Paper string
 

@@ -12,11 +12,10 @@ import (
 
 // Write returns d as Markdown. It links a figure as figures/NAME.svg and a picture as figures/NAME.
 func Write(d *doc.Document) []byte {
-	byline := slices.DeleteFunc([]string{d.Author, d.Date}, func(s string) bool { return s == "" })
 	return []byte(join(
 		heading(1, doc.Plain(d.Title)),
 		inline(doc.Plain(d.Subtitle), inParagraph),
-		inline(doc.Plain(strings.Join(byline, " · ")), inParagraph),
+		inline(doc.Plain(d.Byline(" · ")), inParagraph),
 		blocks(d.Blocks, false),
 	) + "\n")
 }

@@ -54,7 +54,7 @@ func respelt(src string) string {
 // oneLine returns the same TeX as GitHub needs it spelt, on one line and with no backtick to end it.
 func oneLine(src string) string {
 	src = strings.Join(strings.FieldsFunc(tex.GitHub(src), func(r rune) bool { return r <= ' ' }), " ")
-	if backslashes := len(src) - len(strings.TrimRight(src, `\`)); backslashes%2 == 1 {
+	if tex.EndsInEscape(src) {
 		src += " "
 	}
 	return strings.ReplaceAll(src, "`", "‘")

@@ -87,7 +87,7 @@ func (c *compiler) math(block ast.Node, start, end int) piece {
 	}
 	p.parts[0] = strings.TrimLeftFunc(p.parts[0], unicode.IsSpace)
 	last := &p.parts[len(p.parts)-1]
-	if trimmed := strings.TrimRightFunc(*last, unicode.IsSpace); endsInEscape(trimmed) {
+	if trimmed := strings.TrimRightFunc(*last, unicode.IsSpace); tex.EndsInEscape(trimmed) {
 		*last = trimmed + " "
 	} else {
 		*last = trimmed
@@ -107,6 +107,3 @@ func fromText(groups []string) []string {
 	}
 	return nil
 }
-
-// endsInEscape reports whether s ends in an odd number of backslashes.
-func endsInEscape(s string) bool { return (len(s)-len(strings.TrimRight(s, `\`)))%2 == 1 }

@@ -1,7 +1,6 @@
 package pdf
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -10,7 +9,6 @@ import (
 
 func (t *typesetter) title() {
 	d, f := t.doc, t.body
-	byline := slices.DeleteFunc([]string{d.Author, d.Date}, func(s string) bool { return s == "" })
 	st := titleStyle
 	if !fits(t.fonts.Width(d.Title, st.font)*st.size, f.width) {
 		st.size = longTitleSize
@@ -19,7 +17,7 @@ func (t *typesetter) title() {
 	t.space(3)
 	t.plain(d.Subtitle, subtitleStyle, f, even)
 	t.space(6)
-	t.plain(strings.Join(byline, "  ·  "), bylineStyle, f, ragged)
+	t.plain(d.Byline("  ·  "), bylineStyle, f, ragged)
 	if len(t.bands) > 0 {
 		t.space(9)
 		t.add(ruleBand(f.x, f.width, 1, accent), f)

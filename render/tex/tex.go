@@ -48,6 +48,9 @@ func Check(src string) error {
 	return err
 }
 
+// EndsInEscape reports whether src ends in an odd number of backslashes, as a trimmed `\ ` does.
+func EndsInEscape(src string) bool { return (len(src)-len(strings.TrimRight(src, `\`)))%2 == 1 }
+
 // literals spell the characters that no spelling inside \text shows in every version of MathJax.
 var literals = map[rune]string{
 	'\\': `\backslash`, '{': `\lbrace`, '}': `\rbrace`, '$': `\$`, '%': `\%`, '#': `\#`, '&': `\&`, '_': `\_`,
