@@ -73,7 +73,7 @@ func (f *flow) children(parent ast.Node, marks piece, depth int) {
 			f.literal(n, marks)
 		case *ast.RawHTML:
 			if n.Segments.Len() == 0 {
-				f.errs = append(f.errs, diag.At(max(n.Pos(), 0), "this comment is not closed in its paragraph").WithHint("end it with --> before the next blank line"))
+				f.fail(diag.At(max(n.Pos(), 0), "this comment is not closed in its paragraph").WithHint("end it with --> before the next blank line"))
 			}
 		case *ast.Image:
 			f.image(n, depth)
