@@ -27,11 +27,7 @@ func shapiroWilk(sorted []float64) Test {
 // shapiroWeights returns the normal scores scaled to unit length, with the outer one or two
 // pairs corrected by polynomials in 1/√n.
 func shapiroWeights(n int) []float64 {
-	a := make([]float64, n)
-	for i := range n / 2 {
-		a[i] = dist.NormalQuantile((float64(i+1) - 0.375) / (float64(n) + 0.25))
-		a[n-1-i] = -a[i]
-	}
+	a := dist.NormalScores(n)
 	if n == 3 {
 		return a
 	}

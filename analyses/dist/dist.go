@@ -19,6 +19,21 @@ func NormalQuantile(p float64) float64 {
 	return mathext.NormalQuantile(p)
 }
 
+// NormalScore returns Blom's score for a rank, from 1, among n: Φ⁻¹((rank − 3/8) / (n + 1/4)).
+func NormalScore(rank float64, n int) float64 {
+	return NormalQuantile((rank - 0.375) / (float64(n) + 0.25))
+}
+
+// NormalScores returns the score of every rank. They are exactly symmetric about 0.
+func NormalScores(n int) []float64 {
+	scores := make([]float64, n)
+	for i := range n / 2 {
+		scores[i] = NormalScore(float64(i+1), n)
+		scores[n-1-i] = -scores[i]
+	}
+	return scores
+}
+
 // TTwoSided returns P(|T| ≥ |t|) for Student's t on df degrees of freedom.
 func TTwoSided(t, df float64) float64 { return FUpper(t*t, 1, df) }
 

@@ -32,12 +32,18 @@ func Quantiles(values []float64, probabilities ...float64) []float64 {
 	found := h.pick(ranks, maxRounds)
 	for i, p := range probabilities {
 		_, share := math.Modf(float64(float64(h.present-1) * p))
-		quantiles[i] = found[2*i]
-		if next := found[2*i+1]; next != quantiles[i] {
-			quantiles[i] = float64((1-share)*quantiles[i]) + float64(share*next)
-		}
+		quantiles[i] = Interpolate(found[2*i], found[2*i+1], share)
 	}
 	return quantiles
+}
+
+// Interpolate returns the point a share of the way between two order statistics. It rounds as R's
+// quantile does, with no fused multiply-add, since ties depend on the last bit.
+func Interpolate(below, above, share float64) float64 {
+	if below == above {
+		return below
+	}
+	return float64((1-share)*below) + float64(share*above)
 }
 
 // histogram counts values in equal buckets, so that an order statistic is sought in one bucket only.

@@ -8,6 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/reportgen/reportgen/analyses/dist"
 )
 
 // Chains are trusted up to this R-hat and from this effective sample size.
@@ -56,7 +58,7 @@ func borrow(draws int) *scratch {
 // NewLayout returns the layout of chains that each have length draws, at least MinLength.
 func NewLayout(chains, length int) *Layout {
 	l := &Layout{chains: chains, length: length, half: length / 2}
-	l.scores = sync.OnceValue(func() []float64 { return normalScores(2 * chains * l.half) })
+	l.scores = sync.OnceValue(func() []float64 { return dist.NormalScores(2 * chains * l.half) })
 	return l
 }
 

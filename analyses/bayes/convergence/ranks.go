@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/mathext"
+	"github.com/reportgen/reportgen/analyses/dist"
 )
 
 // draw is a value, its place in the chains and its sort key.
@@ -98,11 +98,7 @@ func (s *sorter) fold(sorted []draw, centre float64) []draw {
 // quantile returns the point of type 7 at p.
 func quantile(sorted []draw, p float64) float64 {
 	whole, part := math.Modf(p * float64(len(sorted)-1))
-	below, above := sorted[int(whole)].value, sorted[min(int(whole)+1, len(sorted)-1)].value
-	if below == above {
-		return below
-	}
-	return float64((1-part)*below) + float64(part*above) // unfused, since ties depend on the last bit
+	return dist.Interpolate(sorted[int(whole)].value, sorted[min(int(whole)+1, len(sorted)-1)].value, part)
 }
 
 // normalise writes the normal score of each draw's rank at its index. Ties share their mean rank.
@@ -114,24 +110,10 @@ func normalise(series []float64, sorted []draw, scores []float64) {
 		}
 		score := scores[(from+last)/2]
 		if (from+last)%2 == 1 {
-			score = normalScore(float64(from+last)/2+1, len(sorted))
+			score = dist.NormalScore(float64(from+last)/2+1, len(sorted))
 		}
 		for ; from <= last; from++ {
 			series[sorted[from].index] = score
 		}
 	}
-}
-
-func normalScores(n int) []float64 {
-	scores := make([]float64, n)
-	for i := range n / 2 {
-		scores[i] = normalScore(float64(i+1), n)
-		scores[n-1-i] = -scores[i]
-	}
-	return scores
-}
-
-// normalScore is Blom's: Φ⁻¹((rank − 3/8) / (n + 1/4)).
-func normalScore(rank float64, n int) float64 {
-	return mathext.NormalQuantile((rank - 0.375) / (float64(n) + 0.25))
 }
