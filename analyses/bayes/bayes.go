@@ -44,7 +44,7 @@ type Model struct {
 	Criteria
 
 	// Shift is the posterior mean less the least-squares solution, in the coordinates of
-	// ols.Block.Q; nil if they agree. See Fitted.
+	// ols.Block.Q; nil if they agree. A fitted value moves by q·Shift.
 	Shift []float64
 
 	Shortened        bool    // the default chains were cut short, since an iteration is costly
@@ -200,16 +200,4 @@ func (m *Model) standardiser(j int) float64 {
 		return math.NaN()
 	}
 	return s.Stats[j].SD / s.Response.SD
-}
-
-// Fitted returns the posterior mean of ŷ and the residuals for a block of the Solution's own rows.
-// The slices may be the block's.
-func (m *Model) Fitted(b *ols.Block) (fitted, residual []float64) {
-	if m.Shift == nil {
-		return b.Fitted, b.Residual
-	}
-	shift := combine(b.Len, b.Q(), m.Shift)
-	residual = floats.SubTo(make([]float64, b.Len), b.Residual[:b.Len], shift)
-	floats.Add(shift, b.Fitted[:b.Len])
-	return shift, residual
 }

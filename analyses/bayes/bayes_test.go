@@ -181,8 +181,8 @@ func TestMatchesBruteForce(t *testing.T) {
 			if len(m.HighPareto) > 1 {
 				t.Errorf("rows %v have a high k̂", m.HighPareto)
 			}
-			_, residuals := m.Fitted(m.Solution.NewReader().Read(0))
-			near(t, "residual", residuals[0], want.Residual, max(1e-9, 4*at.Mean.MCSE))
+			first := m.Solution.NewReader().Read(0)
+			near(t, "residual", first.Residual[0]-combine(1, first.Q(), m.Shift)[0], want.Residual, max(1e-9, 4*at.Mean.MCSE))
 
 			score := must(Score(t.Context(), m.Solution, c.Options))
 			near(t, "Score's WAIC", score.WAIC, want.WAIC, max(1e-6, 4*score.CriteriaMCSE))

@@ -51,7 +51,7 @@ func TestRefusals(t *testing.T) {
 		{six, "y ~ x", "quantities", `"root"`, Options{Quantities: []Quantity{root}}},
 	} {
 		_, err := Fit(t.Context(), c.data.solve(t, c.model), c.Options)
-		if e, ok := errors.AsType[*Error](err); !ok || e.Key != c.key || e.Improper != (c.key == "formula") || !strings.Contains(e.Message, c.says) {
+		if e, ok := errors.AsType[*Error](err); !ok || e.Key != c.key || strings.HasPrefix(e.Message, "the posterior is improper") != (c.key == "formula") || !strings.Contains(e.Message, c.says) {
 			t.Errorf("%s: got %#v, want %s: %s", c.model, err, c.key, c.says)
 		}
 	}

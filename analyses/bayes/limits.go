@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/reportgen/reportgen/analyses/bayes/convergence"
+	"github.com/reportgen/reportgen/analyses/design"
 )
 
 // Limits on a fit.
@@ -70,4 +71,27 @@ func (m *Model) leastWork() float64 {
 func (m *Model) mixtureWork() float64 {
 	n, rank := float64(m.Solution.N), float64(m.Solution.Rank)
 	return 500 + n*(30+rank+rank*rank/8) + rank*rank*rank/6
+}
+
+// SamplingWork estimates from the sizes alone what Score spends on draws for d, in the unit of
+// MaxWork. It is 0 where there is a closed form.
+func (o Options) SamplingWork(d *design.Design) float64 {
+	if o.closedForm(d) {
+		return 0
+	}
+	n, k := float64(d.N), float64(len(d.Columns))
+	iteration := 400 + k*(k/2+80)
+	if o.StudentT != 0 {
+		iteration += min(n, metropolisRows)*(30+k*k/8) + n*(2+k/3)
+	}
+	var asked MCMC
+	if o.MCMC != nil {
+		asked = *o.MCMC
+	}
+	run, _ := asked.filled(iteration, len(d.Columns), defaultLength/5) // Score itself refuses a run past the limits
+	work := iteration * float64(run.Chains) * float64(run.Iterations)
+	if d.HasRows() {
+		work += max(pointwiseValues, min(n, cubatureRows)*pointwiseDraws)*(100+k) + 300*n
+	}
+	return work
 }

@@ -34,11 +34,10 @@ const NoWarmup = -1
 
 // Error is why a fit is refused.
 type Error struct {
-	Key      string // the spec key at fault: formula, level, quantiles, draws, mcmc, prior, errors, quantities or at
-	Name     string // the column or quantity at fault, if there is one
-	Improper bool   // the posterior is no distribution
-	Message  string
-	Hint     string
+	Key     string // the spec key at fault: formula, level, quantiles, draws, mcmc, prior, errors, quantities or at
+	Name    string // the column or quantity at fault, if there is one
+	Message string
+	Hint    string
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -49,7 +48,7 @@ func refuse(key, hint, format string, args ...any) *Error {
 
 func improper(column, hint, format string, args ...any) *Error {
 	e := refuse("formula", hint, "the posterior is improper: "+format, args...)
-	e.Name, e.Improper = column, true
+	e.Name = column
 	return e
 }
 
@@ -83,6 +82,11 @@ func (o Options) Check(d *design.Design) error {
 	}
 	_, err := o.MCMC.filled(0, len(d.Columns)+len(o.Quantities), defaultLength)
 	return err
+}
+
+// Preview returns the options that a fit of d would have, and whether it would run chains.
+func (o Options) Preview(d *design.Design) (filled Options, chains bool) {
+	return o.filled(), o.MCMC != nil || !o.closedForm(d)
 }
 
 // closedForm reports whether the coefficients and σ have a known posterior.

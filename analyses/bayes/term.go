@@ -52,3 +52,14 @@ func (m *Model) Confidence(columns []int) float64 {
 	}
 	return (1 + float64(inside)/float64(count)) / 2
 }
+
+// Bounds returns the posterior quantiles of coefficient j at 1 − confidence and at confidence.
+func (m *Model) Bounds(j int, confidence float64) (lower, upper float64) {
+	loading := m.basis.loadings[j]
+	if m.chains == nil {
+		reach := dist.TQuantile(confidence, m.Nu) * m.residualScale() * floats.Norm(loading, 2)
+		return m.Solution.Beta[j] - reach, m.Solution.Beta[j] + reach
+	}
+	bounds := dist.Quantiles(m.chains.linear(m.basis.origin[j], loading), 1-confidence, confidence)
+	return bounds[0], bounds[1]
+}

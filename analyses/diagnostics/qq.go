@@ -24,7 +24,6 @@ type QQ struct {
 	Line, Lower, Upper []float64
 	// Labelled holds the theoretical quantile of each of Result.ByResidual.
 	Labelled []float64
-	Thinned  bool // some points between the tails are left out
 }
 
 func newQQ(std []float64, labelled []Row, df float64) QQ {
@@ -48,7 +47,7 @@ func newQQ(std []float64, labelled []Row, df float64) QQ {
 		probabilities = append(probabilities, float64(rank)/float64(n-1))
 	}
 	found := dist.Quantiles(std, probabilities...)
-	qq := QQ{DF: df, Sample: found[2:], Thinned: len(ranks) < n}
+	qq := QQ{DF: df, Sample: found[2:]}
 	centre, slope := (found[0]+found[1])/2, (found[1]-found[0])/(2*quantile(0.75))
 	critical := dist.NormalQuantile((1 + EnvelopeLevel) / 2)
 	for _, rank := range ranks {
