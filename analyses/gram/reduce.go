@@ -102,11 +102,3 @@ func (s Source) estimateMeans() []float64 {
 	}
 	return first
 }
-
-// Weights returns the weight of each row.
-func (b Block) Weights() []float64 {
-	if b.Weight == nil {
-		return Ones(b.Len)
-	}
-	return b.Weight
-}

@@ -67,6 +67,14 @@ type Block struct {
 	Weight []float64 // nil means ones
 }
 
+// Weights returns the weight of each row.
+func (b Block) Weights() []float64 {
+	if b.Weight == nil {
+		return Ones(b.Len)
+	}
+	return b.Weight
+}
+
 // Reader returns the block with the given index, which is read-only and valid until the next call.
 type Reader func(index int) Block
 

@@ -188,7 +188,7 @@ func (b *bounder) without(t triangle, columns int, scratch triangle) triangle {
 func (b *bounder) exhausted() bool {
 	if b.nodes++; b.nodes%1024 == 1 && b.err == nil {
 		if b.err = b.ctx.Err(); b.work > boundWork {
-			b.err = refuse("search", "use search: backward or both, or name terms under keep",
+			b.err = refuse("search", stepwiseHint,
 				"too many subsets of these terms fit about equally well for search: all to finish")
 		}
 	}

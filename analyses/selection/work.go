@@ -11,13 +11,14 @@ const (
 	MaxWork = 1e11
 )
 
+const stepwiseHint = "use search: backward or both, or name terms under keep"
+
 // checkWork refuses a search that may take too long.
 func (p *plan) checkWork() error {
-	const stepwise = "use search: backward or both, or name terms under keep"
 	d, free, search := p.design, p.free(), p.options.Search
 	switch {
 	case search == All && free > MaxSubsetTerms:
-		return refuse("search", stepwise, "search: all takes at most %d terms to decide on, and the model has %d", MaxSubsetTerms, free)
+		return refuse("search", stepwiseHint, "search: all takes at most %d terms to decide on, and the model has %d", MaxSubsetTerms, free)
 	case search == All && len(d.Columns) > MaxSubsetColumns:
 		return refuse("search", "use search: backward or both", "search: all takes at most %d coefficients, and the model has %d", MaxSubsetColumns, len(d.Columns))
 	case !p.refits:
@@ -30,7 +31,7 @@ func (p *plan) checkWork() error {
 		fits = 0
 		for range p.subsets() {
 			if fits++; fits > affordable {
-				return refuse("search", stepwise, "search: all would fit more than %d models, the limit for a model of this size", affordable)
+				return refuse("search", stepwiseHint, "search: all would fit more than %d models, the limit for a model of this size", affordable)
 			}
 		}
 	case p.options.By == P && p.fit.Robust() && search == Backward:
