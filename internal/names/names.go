@@ -49,7 +49,7 @@ func Nearest(name string, known []string) []string {
 		if length <= longestCompared && len(folded) <= 4*longestCompared {
 			distance = levenshtein.ComputeDistance(key, folded)
 		}
-		if length > 1 && strings.Contains(folded, key) || distance == 2 && sorted(key) == sorted(folded) {
+		if length > 1 && strings.Contains(folded, key) || distance == 2 && swapped([]rune(key), []rune(folded)) {
 			distance = min(distance, 1)
 		}
 		if distance < best {
@@ -62,8 +62,19 @@ func Nearest(name string, known []string) []string {
 	return nearest
 }
 
-// sorted is equal for names that differ by swapped letters.
-func sorted(name string) string { return string(slices.Sorted(slices.Values([]rune(name)))) }
+// swapped reports whether exchanging two letters of a gives b.
+func swapped(a, b []rune) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	var at []int
+	for i := range a {
+		if a[i] != b[i] {
+			at = append(at, i)
+		}
+	}
+	return len(at) == 2 && a[at[0]] == b[at[1]] && a[at[1]] == b[at[0]]
+}
 
 // Suggest returns a hint for a name that is not in known: the nearest ones, else what there is.
 func Suggest(name string, known []string) string {
