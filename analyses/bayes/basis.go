@@ -120,7 +120,7 @@ func dependent(s *ols.Solution, alias ols.Alias) error {
 	if others != nil {
 		cause = "is determined by " + names.List(others)
 	}
-	return improper(name, "remove it from the formula, or give it a normal prior", "%q %s, and its prior is flat", name, cause)
+	return improper("remove it from the formula, or give it a normal prior", "%q %s, and its prior is flat", name, cause)
 }
 
 func errScale() error {

@@ -114,7 +114,7 @@ func newModel(s *ols.Solution, o Options) (*Model, error) {
 	case m.ClosedForm && len(s.Aliased) > 0:
 		return nil, dependent(s, s.Aliased[0])
 	case s.Perfect && (s.DF > 0 || o.Prior.Sigma.Family == Jeffreys):
-		return nil, improper("", "check that no predictor is computed from the response",
+		return nil, improper("check that no predictor is computed from the response",
 			"the model fits every row exactly, so all the probability is at sigma = 0")
 	}
 	return m, nil

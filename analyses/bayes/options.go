@@ -35,7 +35,6 @@ const NoWarmup = -1
 // Error is why a fit is refused.
 type Error struct {
 	Key     string // the spec key at fault: formula, level, quantiles, draws, mcmc, prior, errors, quantities or at
-	Name    string // the column or quantity at fault, if there is one
 	Message string
 	Hint    string
 }
@@ -46,10 +45,8 @@ func refuse(key, hint, format string, args ...any) *Error {
 	return &Error{Key: key, Hint: hint, Message: fmt.Sprintf(format, args...)}
 }
 
-func improper(column, hint, format string, args ...any) *Error {
-	e := refuse("formula", hint, "the posterior is improper: "+format, args...)
-	e.Name = column
-	return e
+func improper(hint, format string, args ...any) *Error {
+	return refuse("formula", hint, "the posterior is improper: "+format, args...)
 }
 
 // Check reports why the options cannot be used with d, without fitting. The error is an *Error.
@@ -74,7 +71,7 @@ func (o Options) Check(d *design.Design) error {
 	case !d.Intercept && !o.Prior.Intercept.Flat():
 		return refuse("prior", "remove that prior", "there is a prior on the intercept, but the formula has no intercept")
 	case o.tailOrder(d) <= 0:
-		return improper("", "add rows, remove terms, or give the coefficients or sigma a proper prior",
+		return improper("add rows, remove terms, or give the coefficients or sigma a proper prior",
 			"%d rows are too few for %d coefficients with flat priors; it needs at least %d", d.N, flat, d.N+1-int(o.tailOrder(d)))
 	}
 	if o.MCMC == nil {

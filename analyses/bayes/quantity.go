@@ -87,10 +87,8 @@ func (m *Model) drawQuantities(ctx context.Context) ([][]float64, error) {
 				return err
 			}
 			if len(values) != d.Len() || slices.ContainsFunc(values, func(v float64) bool { return !(math.Abs(v) < 1e150) }) {
-				e := refuse("quantities", "look for a division by 0, or a root or logarithm of what can be negative",
+				return refuse("quantities", "look for a division by 0, or a root or logarithm of what can be negative",
 					"the quantity %q is not a finite number at every draw", q.Name)
-				e.Name = q.Name
-				return e
 			}
 			copy(all[i][from:to], values)
 		}

@@ -177,7 +177,7 @@ func (x *mixture) collapsed() error {
 	if x.sigma*x.sigma*float64(len(x.base)) > 1e-26*x.Solution.RSS {
 		return nil
 	}
-	return improper("", "use normal errors or more degrees of freedom, and look for a huge value that stands for a missing one",
+	return improper("use normal errors or more degrees of freedom, and look for a huge value that stands for a missing one",
 		"so many rows fit exactly, or exactly beside the outliers, that Student-t errors put all the probability at sigma = 0")
 }
 

@@ -16,10 +16,8 @@ const (
 	// LabelledRows is the number of rows to name in a plot.
 	LabelledRows = 3
 
-	LargeResidual = 2    // in absolute standardised residual
-	LargeLeverage = 2    // times the mean leverage
-	LargeCooks    = 0.5  // in Cook's distance
-	OutlierAlpha  = 0.05 // for the Bonferroni p
+	LargeCooks   = 0.5  // in Cook's distance
+	OutlierAlpha = 0.05 // for the Bonferroni p
 )
 
 // Row holds the diagnostics of one row.
@@ -32,8 +30,8 @@ type Row struct {
 
 // Counts says how many rows pass each threshold.
 type Counts struct {
-	LargeResidual, LargeLeverage, LargeCooks int
-	Outliers                                 int // with a Bonferroni p below OutlierAlpha
+	LargeCooks int
+	Outliers   int // with a Bonferroni p below OutlierAlpha
 }
 
 func (r *Result) rowsAt(indices []int) []Row {
@@ -128,11 +126,8 @@ func (r *Result) judgeRows() {
 		}
 		return 0
 	}
-	leverage := LargeLeverage * float64(r.Rank) / float64(r.N)
 	for i, std := range r.StdResidual {
-		r.Counts.LargeResidual += over(math.Abs(std), LargeResidual)
 		r.Counts.Outliers += over(math.Abs(std), outlying)
-		r.Counts.LargeLeverage += over(r.Leverage[i], leverage)
 		r.Counts.LargeCooks += over(r.Cooks[i], LargeCooks)
 	}
 }
