@@ -1,6 +1,8 @@
 package bayes
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/reportgen/reportgen/analyses/design"
@@ -23,7 +25,11 @@ func (m *Model) Differences(p *design.Points) (all []Posterior) {
 	for i := 0; i+1 < len(origins); i += 2 {
 		floats.Sub(loadings[i+1], loadings[i])
 		values := m.chains.linear(origins[i+1]-origins[i], loadings[i+1])
-		all = append(all, fromDraws(values, dist.Quantiles(values, sum.probabilities...)))
+		difference := fromDraws(values, dist.Quantiles(values, sum.probabilities...))
+		if slices.ContainsFunc(m.priors, Normal.Flat) {
+			difference.dropMoments(m.linearOrder(loadings[i+1]))
+		}
+		all = append(all, difference)
 	}
 	return all
 }

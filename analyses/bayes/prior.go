@@ -25,7 +25,7 @@ func (p Prior) With(d *design.Design, name string, prior Normal) (Prior, error) 
 	known := append(d.TermNames(), d.ColumnNames()...)
 	slices.Sort(known)
 	known = slices.Compact(known)
-	i := names.Find(name, known)
+	i := design.FindName(name, known)
 	if i < 0 {
 		return p, diag.At(0, "the model has no term or coefficient %q", name).WithHint("%s", names.Suggest(name, known))
 	}

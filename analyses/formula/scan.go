@@ -86,6 +86,9 @@ func scanToken(text string) (t token, size int, err error) {
 		return scanQuoted(text, size)
 	case strings.ContainsRune(operators, r):
 		return token{kind: byte(r), text: text[:size]}, size, nil
+	case strings.ContainsRune("<>=!", r):
+		return t, 0, diag.At(0, "unexpected %q in the formula", string(first)).
+			WithHint("make a condition into a column with data.derive; %s", backtickHint)
 	case text == "" || !isNameRune(first):
 		return t, 0, diag.At(0, "unexpected %q in the formula", string(first)).WithHint(backtickHint)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/reportgen/reportgen/analyses/bayes"
 	"github.com/reportgen/reportgen/analyses/design"
@@ -40,7 +39,7 @@ const (
 // option that does not apply is refused.
 type Options struct {
 	By         By
-	Search     Search   // default Backward; none for Interval
+	Search     Search   // default Backward, the only one for Interval
 	Keep       []string // terms that always stay
 	Confidence float64  // for Interval; default 0.95
 	Alpha      float64  // for P; default 0.05
@@ -133,7 +132,7 @@ func (o Options) checkSettings(fit model.Options) error {
 	switch {
 	case !slices.Contains([]Search{"", Backward, Forward, Both, All}, o.Search):
 		return refuse("search", "use backward, forward, both or all", "unknown search %q", o.Search)
-	case o.By == Interval && o.Search != "":
+	case o.By == Interval && cmp.Or(o.Search, Backward) != Backward:
 		return refuse("search", "remove search, or select by another criterion", "by: interval judges all the terms in one pass, so there is no search")
 	case o.By == P && o.Search == All:
 		return refuse("search", "use by: aic or bic, or a stepwise search", "a p-value compares two nested models, so it cannot rank all subsets")
@@ -156,10 +155,7 @@ func (o Options) findKept(d *design.Design) ([]int, error) {
 	known := d.TermNames()
 	var keep []int
 	for i, name := range o.Keep {
-		t := names.Find(name, known)
-		if t < 0 {
-			t = slices.IndexFunc(known, func(term string) bool { return spelling(term) == spelling(name) })
-		}
+		t := design.FindName(name, known)
 		if t < 0 {
 			e := refuse("keep", names.Suggest(name, known), "the model has no term %q", name)
 			e.Index = i
@@ -168,16 +164,4 @@ func (o Options) findKept(d *design.Design) ([]int, error) {
 		keep = append(keep, t)
 	}
 	return keep, nil
-}
-
-// spelling is the same for b:a and a:b, for I(x^2) and x^2, and with or without backticks and spaces.
-func spelling(term string) string {
-	factors := strings.Split(strings.NewReplacer("`", "", " ", "").Replace(term), ":")
-	for i, factor := range factors {
-		if inner, wrapped := strings.CutPrefix(factor, "I("); wrapped {
-			factors[i] = strings.TrimSuffix(inner, ")")
-		}
-	}
-	slices.Sort(factors)
-	return strings.Join(factors, ":")
 }

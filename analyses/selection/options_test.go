@@ -35,7 +35,7 @@ func TestCheck(t *testing.T) {
 		{small, plain, Options{By: AIC, Search: "up"}, "search", "unknown"},
 		{small, plain, Options{By: LOO}, "by", "Bayesian models"},
 		{small, exact, Options{By: P}, "by", "least squares"},
-		{small, plain, Options{By: Interval, Search: Backward}, "search", "one pass"},
+		{small, plain, Options{By: Interval, Search: Forward}, "search", "one pass"},
 		{small, plain, Options{By: P, Search: All}, "search", "nested"},
 		{small, plain, Options{By: AIC, Alpha: 0.1}, "alpha", "only"},
 		{small, plain, Options{By: P, Alpha: 1}, "alpha", "between"},

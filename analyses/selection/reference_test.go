@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/reportgen/reportgen/analyses/design"
 	"github.com/reportgen/reportgen/analyses/model"
 	"github.com/reportgen/reportgen/analyses/model/modeltest"
 	"github.com/reportgen/reportgen/analyses/ols"
@@ -56,10 +57,8 @@ func TestAgainstR(t *testing.T) {
 					return
 				}
 				terms := r.Model.Design.TermNames()
-				for i, term := range terms {
-					terms[i] = spelling(term)
-				}
-				if slices.Sort(terms); !slices.Equal(terms, want.Terms) {
+				absent := func(term string) bool { return design.FindName(term, terms) < 0 }
+				if len(terms) != len(want.Terms) || slices.ContainsFunc(want.Terms, absent) {
 					t.Errorf("terms %v, want %v", terms, want.Terms)
 				}
 			})

@@ -228,6 +228,12 @@ func (c *compiler) result(use Use) (value, error) {
 			WithHint("compare it with something, by <, > or near(a, b, tolerance)"))
 	case use == ForHolds, use == ForFilter:
 		v = c.as(condition, v)
+	case use == ForValue && v.kind == list && !slices.ContainsFunc(v.items, func(item value) bool { return item.kind != text || item.varies != nil }):
+		words := make([]string, len(v.items))
+		for i, item := range v.items {
+			words[i], _ = item.fixedText()
+		}
+		v = constantText(v.node, strings.Join(words, ", "))
 	case use == ForNumber, v.kind == list, v.kind == formatted && use != ForValue:
 		v = c.as(number, v)
 	}

@@ -143,6 +143,11 @@ func TestSimulatedColumnsStayOutOfHandouts(t *testing.T) {
 		question = "- question: {ask: A}\n"
 	)
 	for text, want := range map[string]string{
+		inline + stages + "- describe\n" + question:                                                             "x y",
+		apart + stages + "- fit: y ~ . - noise\n" + question:                                                    "x y",
+		apart + ", xc: x - 4" + stages + "- describe: {columns: [x, y]}\n- fit: y ~ xc\n" + question:            "x y xc",
+		apart + ", ly: log(y + 9)" + stages + "- fit: ly ~ x\n- question: {ask: A, value: mean(y)}":             "x y ly",
+		draws + "x2: x^2, y: 'x + x2 + normal(0, 1)'" + stages + "- fit: y ~ .\n" + question:                    "x x2 y",
 		apart + stages + "- describe\n" + line + question:                                                       "x y",
 		truth + stages + "- describe\n" + line + question:                                                       "x y",
 		inline + ", error: y - 2 * x" + stages + "- describe\n" + line + question:                               "x y",
@@ -164,11 +169,23 @@ func TestSimulatedColumnsStayOutOfHandouts(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]string{
-		apart + stages + "- fit: ‸y ~ .\n" + question:                       `"noise"`,
-		truth + stages + "- fit: ‸y ~ .\n" + question:                       `"truth"`,
-		apart + stages + line + "- question: {ask: A, value: ‸sd(noise)}":   `"noise"`,
-		truth + stages + line + "- question: {ask: A, value: ‸mean(truth)}": `"truth"`,
+		apart + stages + "- fit: ‸y ~ .\n" + question:                                             `"noise"`,
+		apart + stages + "- fit: {formula: y ~ x, where: ‸abs(noise) < 2}\n" + question:           `"noise"`,
+		apart + stages + "- ‸describe\n" + question:                                               `"noise"`,
+		inline + ", error: y - 2 * x" + stages + line + "- question: {ask: A, value: ‸sd(error)}": `"error"`,
+		truth + stages + "- fit: ‸y ~ .\n" + question:                                             `"truth"`,
+		apart + stages + line + "- question: {ask: A, value: ‸sd(noise)}":                         `"noise"`,
+		truth + stages + line + "- question: {ask: A, value: ‸mean(truth)}":                       `"truth"`,
 	} {
 		spectest.Refused(t, text, want)
+	}
+}
+
+func TestAHandoutThatCannotGiveTheKeyIsPointedOut(t *testing.T) {
+	for handout, want := range map[string]int{"[x]": 1, "[x, y]": 0} {
+		built := spectest.Build(t, "data: {file: d.csv, derive: {ly: log(y)}, handout: "+handout+"}\nstages:\n- fit: ly ~ x\n- question: {ask: A}"+spectest.Table)
+		if len(built.Warnings) != want {
+			t.Errorf("%s: %v", handout, built.Warnings)
+		}
 	}
 }

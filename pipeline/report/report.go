@@ -158,6 +158,9 @@ func (p *Plan) Build(ctx context.Context, variant int, formats []render.Format) 
 	}
 	w := b.program.NewWriter()
 	writeData(w, p.spec, b.data)
+	if withheld := b.program.Withheld(); withheld != nil {
+		w.Warn(w.Say("data.withheld", "names", w.Names(withheld)))
+	}
 	if err := results.Write(w); err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"path/filepath"
 	"strconv"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -41,6 +42,11 @@ func (p Place) Given() bool { return p.node != nil }
 
 // Broken reports whether something in the mapping here could not be read. It is among the spec's Faults.
 func (p Place) Broken() bool { return p.broken }
+
+// Holds reports whether text is a key or value here, or in what is nested here.
+func (p Place) Holds(text string) bool {
+	return p.node.Value == text || slices.ContainsFunc(p.node.Content, func(child *yaml.Node) bool { return Place{node: child}.Holds(text) })
+}
 
 // Resolve returns a path written here as a path to open.
 func (p Place) Resolve(path string) string {

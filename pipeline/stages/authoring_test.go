@@ -83,3 +83,11 @@ func TestModelsWithoutSlopesCompare(t *testing.T) {
 		t.Error(text)
 	}
 }
+
+func TestTermsPrintAndTakePriorsAsSpelt(t *testing.T) {
+	built := spectest.Build(t, opened+`- fit: {id: m, formula: y ~ x + I(x^2), method: bayes, mcmc: {iterations: 2000}, prior: {terms: {I(x^2): "normal(0, 1)"}}}
+- text: Terms {{ m.terms }}.`+spectest.Table, "md")
+	if text := spectest.File(t, built.Report, ".md"); !strings.Contains(text, "Terms x, x^2.") {
+		t.Error(text)
+	}
+}

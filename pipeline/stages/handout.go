@@ -4,18 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/reportgen/reportgen/analyses/frame"
 	"github.com/reportgen/reportgen/internal/names"
 	"github.com/reportgen/reportgen/pipeline/dataset"
 	"github.com/reportgen/reportgen/pipeline/spec"
 )
-
-// A handout holds the columns that stages compute from, so that the key follows from it. Simulated
-// data also have columns that give the answer away: the noise, or the response before the noise.
-// A bare describe leaves those out. To "." and to a question's value they look like predictors, so
-// there the author must settle it.
 
 // usage is one reason why a handout needs a column.
 type usage struct {
@@ -40,6 +34,8 @@ func (p *Program) imply(by spec.Place, columns ...*frame.Column) {
 func (p *Program) uses(column string) bool {
 	return slices.ContainsFunc(p.used, func(u usage) bool { return u.column == column })
 }
+
+func (p *Program) isNamed(column string) bool { return slices.Contains(p.used, usage{column: column}) }
 
 // Handout returns the data that a student gets, or nil if there are none.
 func (p *Program) Handout() *frame.Frame {
@@ -80,50 +76,7 @@ func (p *Program) setAside() []string {
 	return slices.DeleteFunc(all, func(name string) bool { return name == "" })
 }
 
-// mayLeak reports whether simulated columns can reach a handout unasked.
-func (p *Program) mayLeak() bool {
-	for _, recipe := range p.data.Recipes {
-		if recipe.Draws {
-			return p.spec.HasQuestions() && p.spec.Data.Handout == nil
-		}
-	}
-	return false
-}
-
-// isExact reports whether a column is derived without noise of its own, as true values are.
-func (p *Program) isExact(column string) bool {
-	recipe, derived := p.data.Recipes[column]
-	return derived && !recipe.Draws
-}
-
-// secrets lists the columns of a simulation that no stage asks for: those that others are made
-// from and, where there is a model to give away, the exact ones.
-func (p *planner) secrets() []string {
-	if !p.mayLeak() {
-		return nil
-	}
-	var all, asked []string
-	for _, s := range p.steps {
-		switch o := s.Options.(type) {
-		case *spec.Fit:
-			if o.Formula.Given() {
-				_, _, _ = p.design(o) // for the columns that it uses; the stage reports its own faults
-			}
-		case *spec.Describe:
-			asked = append(asked, spec.Values(o.Columns)...)
-		case *spec.Question:
-			asked = append(asked, strings.Split(strings.Join(dataset.Paths(o.Value), "."), ".")...)
-		}
-	}
-	for column, recipe := range p.data.Recipes {
-		if all = append(all, recipe.Reads...); p.isExact(column) && slices.ContainsFunc(p.steps, isModel) {
-			all = append(all, column)
-		}
-	}
-	return slices.DeleteFunc(all, func(column string) bool { return p.uses(column) || names.Find(column, asked) >= 0 })
-}
-
-// checkHandout checks data.handout or, without it, that no doubtful column slips in.
+// checkHandout checks data.handout or, without it, that no column slips in to give the answer away.
 func (p *Program) checkHandout() error {
 	var errs []error
 	for _, name := range p.spec.Data.Handout {
@@ -132,27 +85,15 @@ func (p *Program) checkHandout() error {
 			return name.Errorf("handout has no effect without a question stage")
 		}
 	}
-	if !p.mayLeak() || !slices.ContainsFunc(p.steps, isModel) {
+	if !p.mayLeak() {
 		return errors.Join(errs...)
-	}
-	// The exact columns, and the derived ones that they are made from.
-	doubtful := map[string]bool{}
-	for column, recipe := range p.data.Recipes {
-		if !recipe.Draws {
-			doubtful[column] = true
-			for _, part := range recipe.Reads {
-				_, doubtful[part] = p.data.Recipes[part]
-			}
-		}
 	}
 	var slipped []string
 	var first spec.Place
+	giveaways := p.giveaways()
 	for _, u := range p.used {
-		if doubtful[u.column] && !slices.Contains(p.used, usage{column: u.column}) {
-			if !slices.Contains(slipped, u.column) {
-				slipped = append(slipped, u.column)
-			}
-			first = cmp.Or(first, u.by)
+		if slices.Contains(giveaways, u.column) && !p.isNamed(u.column) && !slices.Contains(slipped, u.column) {
+			slipped, first = append(slipped, u.column), cmp.Or(first, u.by)
 		}
 	}
 	if slipped == nil {
@@ -160,4 +101,19 @@ func (p *Program) checkHandout() error {
 	}
 	return first.Errorf("this would hand out %s, which no formula names; simulated noise or true values give the answer away", names.List(slipped)).
 		WithHint("list the students' columns under data.handout")
+}
+
+// Withheld lists the columns that formulas name but that data.handout neither has nor determines.
+func (p *Program) Withheld() (all []string) {
+	if p.spec.Data.Handout == nil || p.Handout() == nil {
+		return nil
+	}
+	handed := p.Handout().Names()
+	known := p.determinedBy(func(column string) bool { return slices.Contains(handed, column) })
+	for _, c := range p.data.Frame.Columns {
+		if p.isNamed(c.Name) && !known(c.Name) {
+			all = append(all, c.Name)
+		}
+	}
+	return all
 }

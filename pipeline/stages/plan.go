@@ -139,7 +139,7 @@ func (p *planner) nameSteps() error {
 func (p *planner) refer(id string, offset int) (*step, error) {
 	i := names.Find(id, ids(p.steps))
 	switch {
-	case i < 0 && slices.ContainsFunc(p.earlier, idLost):
+	case i < 0 && p.idLost(id):
 		return nil, diag.ErrReported
 	case i < 0:
 		return nil, diag.At(offset, "no stage has the id %q", id).WithHint("%s", names.Suggest(id, ids(p.earlier)))
@@ -157,9 +157,9 @@ func (p *planner) refer(id string, offset int) (*step, error) {
 	return s, nil
 }
 
-// idLost reports whether the step's id may be in a part that did not decode.
-func idLost(s *step) bool {
-	return s.Broken() && (s.Options == nil || s.Options.Shared().ID.Value == "")
+// idLost reports whether id may be that of an earlier stage, in a part that did not decode.
+func (p *planner) idLost(id string) bool {
+	return slices.ContainsFunc(p.earlier, func(s *step) bool { return s.Broken() && (s.Options == nil || s.Holds(id)) })
 }
 
 func ids(steps []*step) []string {
@@ -206,7 +206,7 @@ func (p *planner) compile(text spec.Text, source string, offset int, use express
 		}
 	}
 	for _, name := range e.Names() {
-		if !name.Member || names.Find(name.Text, ids(p.steps)) < 0 && !slices.ContainsFunc(p.earlier, idLost) {
+		if !name.Member || names.Find(name.Text, ids(p.steps)) < 0 && !p.idLost(name.Text) {
 			continue
 		}
 		if _, err := p.refer(name.Text, offset+name.Offset); err != nil {
@@ -222,6 +222,6 @@ func (p *planner) rows(where spec.Text) (*frame.Frame, dataset.Filtered, error) 
 		return nil, dataset.Filtered{}, dataset.Refuse(map[string]spec.Place{"where": where.Place}, dataset.NeedsRows)
 	}
 	f, filtered, err := dataset.Filter(where, expression.Scope{Frame: p.data.Frame, Values: tree.New("params", p.data.Params)})
-	p.use(filtered.Columns...)
+	p.imply(where.Place, filtered.Columns...)
 	return f, filtered, err
 }
