@@ -23,6 +23,7 @@ func (r *readFlags) addTo(cmd *cobra.Command) {
 	flags.StringVar(&r.Sheet, "sheet", "", "the workbook's `SHEET`, by name or number")
 	flags.IntSliceVar(&r.header, "header", nil, "the header's line, or its first and last `LINES`; 0 if there is none")
 	flags.IntVar(&r.footer, "footer", 0, "how many `ROWS` at the end are not data")
+	flags.IntSliceVar(&r.Skip, "skip", nil, "`LINES` of the file that are neither header nor data")
 	flags.StringVar(&r.Delimiter, "delimiter", "", "the `CHARACTER` between cells")
 	flags.StringVar(&r.Decimal, "decimal", "", "the decimal `MARK`: . or ,")
 	flags.StringVar(&r.Dates, "dates", "", "the `ORDER` of day, month and year: dmy, mdy or ymd")
@@ -41,7 +42,7 @@ func (r *readFlags) options(cmd *cobra.Command) table.Options {
 
 // withFlagHints makes hints that name a spec's keys name the flags instead.
 func withFlagHints(err error) error {
-	flags := regexp.MustCompile(`\bdata\.(sheet|header|footer|delimiter|decimal|dates|missing)\b`)
+	flags := regexp.MustCompile(`\bdata\.(sheet|header|footer|skip|delimiter|decimal|dates|missing)\b`)
 	for _, one := range diag.Flatten(err) {
 		if located, ok := errors.AsType[*diag.Error](one); ok {
 			located.Hint = flags.ReplaceAllString(located.Hint, "--$1")

@@ -5,8 +5,11 @@ import "github.com/reportgen/reportgen/analyses/frame"
 // assemble types and checks the columns and makes the frame. It drops those with no name and no cells.
 func (t *Table) assemble(columns []*column, rows int, r *rules) {
 	each(columns, rows, func(_ int, c *column) { r.finish(c) })
+	if t.Format == XLSX {
+		flagFormulas(columns)
+	}
 	if t.Format != Parquet && !r.AllText && (r.Footer == nil || *r.Footer > 0) {
-		flagTotals(columns, rows, r.footer())
+		t.flagTotals(columns, rows, r.footer())
 	}
 	t.report(columns)
 	t.Frame = &frame.Frame{Rows: rows}

@@ -55,7 +55,7 @@ func (b *body) cut(dataRows, footer int) {
 	var kept []Skip
 	for _, s := range b.skipped {
 		switch {
-		case s.Lines.First < first && s.Kind != possibleNote:
+		case s.Lines.First < first && s.Kind != possibleNote, s.Kind == SkippedListed:
 			kept = append(kept, s)
 		case s.Lines.First > last && s.Kind != SkippedBlank:
 			kept = withSkip(kept, Skip{SkippedNote, s.Lines})

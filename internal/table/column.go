@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -83,7 +84,7 @@ func (r *rules) finish(c *column) {
 			r.blankMarkers(c.values, *c.reading)
 			c.result.Missing = count(c.values, math.IsNaN)
 		}
-		c.unit = cmp.Or(c.unit, c.reading.unit)
+		c.unit = cmp.Or(c.unit, strings.ReplaceAll(c.reading.unit, `\`, "¥"))
 	}
 	c.result.Name, c.result.Unit = c.name, c.unit
 }

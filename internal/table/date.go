@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -56,9 +57,16 @@ func readDate(cell []byte, order string) (days float64, ok bool) {
 }
 
 // readLooseDate reads what is a date only when the column is declared to hold dates:
-// 20240131, 2024-01, 2024年1月 and a spreadsheet's five-digit day number.
+// 20240131, 2024-01, 2024年1月, R6.1.31 and a spreadsheet's five-digit day number.
 func readLooseDate(cell []byte) (days float64, ok bool) {
 	s := dateScanner{text: narrow(nil, cell)}
+	for _, era := range eras {
+		if s.take(era.letter) {
+			year, digits := s.number()
+			days, ok = readDate(fmt.Append(nil, era.zero+year, string(s.text[s.at:])), "")
+			return days, ok && digits <= 2 && year > 0
+		}
+	}
 	switch n, digits := s.number(); {
 	case digits == 8 && s.at == len(s.text):
 		return civil(n/10000, n/100%100, n%100)
@@ -153,9 +161,9 @@ func (s *dateScanner) monthName() int {
 }
 
 var eras = [...]struct {
-	name string
-	zero int
-}{{"令和", 2018}, {"平成", 1988}, {"昭和", 1925}}
+	name, letter string
+	zero         int
+}{{"令和", "R", 2018}, {"平成", "H", 1988}, {"昭和", "S", 1925}}
 
 // date returns zeros, or other values that civil refuses, if no date comes next.
 func (s *dateScanner) date(order string) (year, month, day int) {
@@ -242,10 +250,14 @@ func (s *dateScanner) clock() (seconds float64, ok bool) {
 	if s.take("(", " (") {
 		s.at += bytes.IndexByte(s.text[s.at:], ')') + 1
 	}
-	if !s.take("T", " ", ", ") {
+	if !s.take("T", " ", ", ") && (s.at == len(s.text) || !bytes.HasSuffix(s.text[:s.at], []byte("日"))) {
 		return 0, true
 	}
 	hour, hourDigits := s.number()
+	if s.take("時") {
+		minute, digits := s.number()
+		return float64(3600*hour + 60*minute), hourDigits > 0 && hourDigits <= 2 && hour <= 24 && (digits == 0 || digits <= 2 && minute < 60 && s.take("分"))
+	}
 	if s.mark(":") == 0 {
 		return 0, false
 	}

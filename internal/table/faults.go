@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/reportgen/reportgen/analyses/frame"
@@ -24,6 +25,9 @@ func (r *rules) strayFault(c *column, s stray, n int) *fault {
 		"correct the cell, list it in data.missing, or " + asText}
 	_, point := pointStyle.read(s.text, c.reading.unit)
 	_, comma := commaStyle.read(s.text, c.reading.unit)
+	declared := *c.reading
+	declared.declared = true
+	value, ifDeclared := declared.read(s.text)
 	switch _, flaw := c.reading.read(s.text); {
 	case flaw == infinite:
 		f.message, f.hint = cell+" is infinite", "correct the cell, or list it in data.missing"
@@ -38,13 +42,31 @@ func (r *rules) strayFault(c *column, s stray, n int) *fault {
 		f.hint = "correct the cell, or set data.dates to dmy, mdy or ymd"
 	case c.reading.unit != "" && isValue(s.text):
 		f.message = fmt.Sprintf("%s lacks the %q of the other cells", cell, c.reading.unit)
+	case c.reading.kind == frame.Number && ifDeclared == sound:
+		f.hint = fmt.Sprintf("set data.columns.%s.type to number to read it as %s, or list it in data.missing", c.name, frame.FormatNumber(value))
 	case s.row == 0:
-		f.hint += "; if this row is part of the header, give the header's first and last line in data.header"
+		f.hint += "; if this row is part of the header, give the header's first and last line in data.header, or list its line in data.skip"
 	}
 	if n > 1 {
 		f.message += fmt.Sprintf(" (the first of %d cells that cannot be read)", n)
 	}
 	return f
+}
+
+// flagFormulas faults the columns of a worksheet that have a formula without a result.
+func flagFormulas(columns []*column) {
+	for _, c := range columns {
+		row := -1
+		if i := slices.IndexFunc(c.strays, func(s stray) bool { return string(s.text) == uncalculated }); i >= 0 {
+			row = c.strays[i].row
+		} else if level := slices.Index(c.result.Levels, uncalculated); level >= 0 {
+			row = slices.Index(c.result.Codes, int32(level))
+		}
+		if row >= 0 {
+			c.fault = &fault{row, fmt.Sprintf("the formula in column %q was saved without its result", c.name),
+				"open the workbook in a spreadsheet program and save it again"}
+		}
+	}
 }
 
 // rivalFault describes a cell that two readings give different values.

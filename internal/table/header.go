@@ -2,7 +2,9 @@ package table
 
 import (
 	"bytes"
+	"math"
 	"slices"
+	"strconv"
 )
 
 // preamble returns how many of the first rows are titles or "key, value" lines.
@@ -108,6 +110,47 @@ func isSeries(r record) bool {
 		}
 	}
 	return len(numbers) > 2 && !isValue(r.cells[0])
+}
+
+func isYear(v float64) bool { return v >= 1800 && v <= 2100 && v == math.Trunc(v) }
+
+var yearWords = []string{"year", "years", "fiscal year", "jahr", "année", "年", "年度", "年次", "西暦"}
+
+// numbersColumns reports whether the first of the rows under the names is more likely their years
+// or their numbers than data. Years must be unlike the values below, and have no label but "year",
+// or stand under repeated names. Numbers count from 1, over a column of words too.
+func (s survey) numbersColumns(names record, rows []record) bool {
+	if len(rows) < 3 {
+		return false
+	}
+	r, below := rows[0], rows[1:]
+	holdsYear := func(r record, j int) bool {
+		v, flaw := plainStyle.read(r.cell(j), "")
+		return flaw == sound && isYear(v)
+	}
+	var years, counted int
+	overWords := false
+	for j, cell := range r.cells {
+		years += asInt(holdsYear(r, j) && 2*count(below, func(r record) bool { return holdsYear(r, j) }) < len(below))
+		if string(cell) == strconv.Itoa(counted+1) {
+			counted++
+			overWords = overWords || !slices.ContainsFunc(below, func(r record) bool { return !isWord(r.cell(j)) })
+		}
+	}
+	label := asLabel(string(r.cell(s.first)))
+	unlabelled := label == "" && !slices.ContainsFunc(below, func(r record) bool { return len(r.cell(s.first)) == 0 })
+	if years == count(r.cells, isValue) && years > 0 {
+		return slices.Contains(yearWords, label) || years > 1 && (unlabelled || repeats(slices.DeleteFunc(slices.Clone(names.cells), isGap)))
+	}
+	return counted == filled(r.cells) && (counted > 1 && overWords || counted > 2 && unlabelled)
+}
+
+// namesIndex reports whether the last of the rows only names the column of row names, as pandas
+// writes below a header of several rows.
+func (s survey) namesIndex(rows []record) bool {
+	header, r := rows[:len(rows)-1], rows[len(rows)-1]
+	return len(header) > 1 && filled(r.cells) == 1 && isWord(r.cell(s.first)) &&
+		!slices.ContainsFunc(header, func(r record) bool { return len(r.cell(s.first)) > 0 })
 }
 
 // continuesHeader reports whether a row below the names is units, or tells repeated names apart.

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"math"
 	"slices"
 
 	"github.com/reportgen/reportgen/analyses/frame"
@@ -46,12 +47,36 @@ func (r *rules) infer(cells []spelling, declared frame.Type) verdict {
 			break
 		}
 	}
+	if best.rival == nil && best.reading.final && bestFit.rows == total && r.looksGrouped(best.reading, cells) {
+		best.rival = r.grouped
+	}
 	isCode := bestFit.padded && !bestFit.fractions
 	isValues := mostlyValues(bestFit.rows, total-bestFit.rows) || manyValues(bestFit.spellings, len(cells)-bestFit.spellings)
 	if declared == "" && (isCode || !isValues) {
 		return verdict{}
 	}
 	return best
+}
+
+// looksGrouped reports whether cells such as 1.234, 23.456 and 910 may all be whole numbers: each
+// mark has three digits after it, and as decimals they would be dwarfed by a cell without one.
+func (r *rules) looksGrouped(usual *reading, cells []spelling) bool {
+	if r.grouped == nil || usual.kind != frame.Number {
+		return false
+	}
+	var marked, whole float64
+	for _, cell := range cells {
+		value, _ := usual.read(cell.text)
+		switch other, flaw := r.grouped.read(cell.text); {
+		case flaw != sound:
+			return false
+		case other != value:
+			marked = max(marked, math.Abs(value))
+		case value < 999: // which often stands for a missing cell
+			whole = max(whole, value)
+		}
+	}
+	return marked > 0 && whole > max(100, 4*marked)
 }
 
 // mayBeValue is a quick test that rules out most words and identifiers.

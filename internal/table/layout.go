@@ -20,6 +20,14 @@ type layout struct {
 
 // newLayout finds the header among the records of head.
 func newLayout(head chunk, records []record, d dialect, sheetWidth int, o Options) (*layout, error) {
+	var listed []Skip
+	records = slices.DeleteFunc(records, func(r record) bool {
+		skip := slices.Contains(o.Skip, r.lines.First)
+		if skip {
+			listed = append(listed, Skip{SkippedListed, r.lines})
+		}
+		return skip
+	})
 	if len(records) == 0 {
 		return nil, refuse("the file is empty").WithHint("it needs a header and at least one row")
 	}
@@ -27,6 +35,7 @@ func newLayout(head chunk, records []record, d dialect, sheetWidth int, o Option
 		return nil, err
 	}
 	s := newSurvey(records, sheetWidth)
+	s.spaced = d == ' '
 	top, names, data, err := s.headerRows(head, records, o)
 	if err != nil {
 		return nil, err
@@ -44,6 +53,12 @@ func newLayout(head chunk, records []record, d dialect, sheetWidth int, o Option
 			l.skipped = slices.Insert(l.skipped, 0, Skip{SkippedTitle, Lines{records[0].lines.First, records[top-1].lines.Last}})
 		}
 	}
+	for _, skip := range listed { // the loader meets those further down
+		if names >= 0 && skip.Lines.First < records[data-1].lines.First || skip.Lines.First < records[0].lines.First {
+			l.skipped = withSkip(l.skipped, skip)
+		}
+	}
+	slices.SortStableFunc(l.skipped, func(a, b Skip) int { return a.Lines.First - b.Lines.First })
 	if sheetWidth > len(l.headings) {
 		l.headings = append(l.headings, make([]heading, sheetWidth-len(l.headings))...)
 	}
@@ -88,6 +103,14 @@ func (s survey) headerRows(head chunk, records []record, o Options) (top, names,
 			break
 		}
 	}
+	if data+1 < len(records) && s.namesIndex(records[top:data+1]) {
+		data++
+	}
+	if s.numbersColumns(records[names], records[data:min(data+sampleRows, len(records))]) {
+		first, line := records[names].lines.First, records[data].lines.First
+		return 0, 0, 0, head.pos(records[data].start).Errorf("this row looks like the columns' years or numbers, not data").WithHint(
+			"set data.header to [%d, %d] to add it to the names, or to [%[1]d, %[3]d] if it is data; or add %[2]d to data.skip", first, line, records[data-1].lines.Last)
+	}
 	return top, names, data, nil
 }
 
@@ -128,8 +151,11 @@ func (l *layout) readHeader(s survey, rows []record, names int, rowNames bool) (
 			continue
 		}
 		l.skipped = append(l.skipped, Skip{SkippedUnits, r.lines})
+		if s.spaced && len(r.cells) < len(named) {
+			continue // nothing says which columns were passed over
+		}
 		for j := range named {
-			if unit := unbracket(r.cell(j)); !isGap(unit) && !isDashes(unit) && j+shift < s.width && s.valued[j+shift] {
+			if unit := unbracket(r.cell(j)); !isGap(unit) && !isDashes(unit) && !isColumnNumber(unit) && j+shift < s.width && s.valued[j+shift] {
 				named[j].unit = asName(unit)
 			}
 		}

@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 	"math"
+	"slices"
 	"strconv"
 	"unicode/utf8"
 )
@@ -65,7 +66,7 @@ func (s numberStyle) read(cell []byte, unit string) (float64, flaw) {
 	}
 	text := plain[:0]
 	if len(cell) > 0 && (cell[0] == '-' || cell[0] == '+') {
-		text, cell = append(text, cell[:1]...), cell[1:]
+		text, cell = append(text, cell[:1]...), bytes.TrimLeft(cell[1:], " ")
 	}
 	if len(cell) == 0 || !isDigit(cell[0]) && cell[0] != s.mark() {
 		if bytes.EqualFold(cell, []byte("inf")) || bytes.EqualFold(cell, []byte("infinity")) || string(cell) == "∞" {
@@ -106,6 +107,26 @@ func (s numberStyle) read(cell []byte, unit string) (float64, flaw) {
 		return value, inexact
 	}
 	return value, sound
+}
+
+// unmarked respells a cell that ends in a mark, or returns nil: 9.10- and (910) are negative, and
+// 14.1) and 20.3] have the Japan Meteorological Agency's quality marks. Unless the cell is sure to
+// be a number only the first counts, since 65- may be a range and (0.12) a standard error.
+func unmarked(cell []byte, sure bool) []byte {
+	if len(cell) < 2 || !sure && cell[len(cell)-1] != '-' {
+		return nil
+	}
+	body, last := trim(cell[:len(cell)-1]), cell[len(cell)-1]
+	before, inside, opened := bytes.Cut(body, []byte("("))
+	switch {
+	case last == '-' && isDigit(cell[len(cell)-2]) && (sure || bytes.ContainsAny(body, ".,")): // 12.- is a round price
+		return slices.Concat([]byte("-"), body)
+	case last == ')' && opened && !bytes.ContainsAny(before, "0123456789"):
+		return slices.Concat([]byte("-"), trim(before), inside)
+	case last == ')' || last == ']':
+		return body
+	}
+	return nil
 }
 
 // spells reports whether digits is value's exact or shortest spelling.

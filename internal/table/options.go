@@ -32,6 +32,7 @@ type Options struct {
 	Header    Lines    // the header's lines
 	NoHeader  bool     // there is no header; the columns are V1, V2, ...
 	Footer    *int     // rows to leave out at the end; 0 says that every row is data
+	Skip      []int    // the lines on which rows start that are neither header nor data
 	Dates     string   // "dmy", "mdy" or "ymd"
 
 	// Columns is keyed by the name in the file (see names.Find). Names that the file lacks are

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
 )
 
 func parquetFile[T any](t testing.TB, rows ...T) string {
@@ -59,6 +60,23 @@ func TestParquetFaults(t *testing.T) {
 	if got := problem(t, parquetFile(t, row[float64]{1e300}, row[float64]{math.Inf(1)}), Options{}); !strings.Contains(got, `row 2: "+Inf" in column "n" is infinite`) {
 		t.Error(got)
 	}
+}
+
+func TestParquetNullColumn(t *testing.T) {
+	var b bytes.Buffer
+	w := parquet.NewWriter(&b, parquet.NewSchema("t", parquet.Group{"n": parquet.Optional(parquet.Leaf(nullType{parquet.Int32Type}))}))
+	_, err := w.WriteRows([]parquet.Row{{parquet.NullValue().Level(0, 0, 0)}})
+	must(t, err, w.Close())
+	if got := spell(mustRead(t, b.String(), Options{})); got != "n number: " {
+		t.Error(got)
+	}
+}
+
+// nullType is how Arrow stores a column that has no type because it has no values.
+type nullType struct{ parquet.Type }
+
+func (nullType) LogicalType() *format.LogicalType {
+	return &format.LogicalType{Value: &format.NullType{}}
 }
 
 func FuzzParquet(f *testing.F) {

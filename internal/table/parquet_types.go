@@ -32,6 +32,8 @@ func decoderFor(field *parquet.Column) (decoder, bool) {
 	}
 	kind := field.Type().Kind()
 	switch l := logical.(type) {
+	case *format.NullType:
+		return floats(func(parquet.Value) float64 { return math.NaN() }), true
 	case *format.DateType:
 		return dates(func(v parquet.Value) float64 { return float64(v.Int32()) }), true
 	case *format.TimestampType:

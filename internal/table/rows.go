@@ -50,8 +50,15 @@ func (p *parser) parse(c chunk, out *part) error {
 	}
 	out.gaps = make([]int, len(p.slots))
 	multiline := bytes.IndexByte(c.text, '"') >= 0
+	skip := p.rules.Skip
 	for at, line := 0, c.line; at < len(c.text); {
-		next, rows := p.quickRow(c.text, at, out), out.rows
+		for len(skip) > 0 && skip[0] < line {
+			skip = skip[1:]
+		}
+		next, rows, listed := 0, out.rows, len(skip) > 0 && skip[0] == line
+		if !listed {
+			next = p.quickRow(c.text, at, out)
+		}
 		if next > 0 {
 			out.rows++
 			out.dataRows = out.rows
@@ -60,7 +67,9 @@ func (p *parser) parse(c chunk, out *part) error {
 			if p.cells, next, closed = p.dialect.split(p.cells[:0], c.text, at); !closed {
 				return c.pos(next).Errorf("this quotation mark is never closed").WithHint(`close it; a mark inside a quoted cell is written twice ("")`)
 			}
-			if kind := p.anyRow(c, at, line, out); kind != "" {
+			if listed {
+				out.skipped = withSkip(out.skipped, Skip{SkippedListed, Lines{line, line + bytes.Count(c.text[at:next-1], newline)}})
+			} else if kind := p.anyRow(c, at, line, out); kind != "" {
 				out.skipped = withSkip(out.skipped, Skip{kind, Lines{line, line}})
 			}
 		}
@@ -68,11 +77,40 @@ func (p *parser) parse(c chunk, out *part) error {
 			out.lines = out.lines.with(rows, line)
 		}
 		if line++; multiline {
-			line += bytes.Count(c.text[at:next-1], newline)
+			breaks := bytes.Count(c.text[at:next-1], newline)
+			if line += breaks; breaks > 0 && p.areRows(c.text[at:next]) {
+				return c.pos(at+bytes.IndexByte(c.text[at:], '"')).Errorf("this quotation mark joins %d rows into one", breaks+1).
+					WithHint(`remove it, or write """" for a cell that is just the mark`)
+			}
 		}
 		at = next
 	}
 	return nil
+}
+
+// areRows reports whether each line of a row would be a whole row, values and all, if quotation
+// marks meant nothing. Two columns are too few to tell from prose with commas, and a writer that
+// doubles marks means them.
+func (p *parser) areRows(lines []byte) bool {
+	delimiter := []byte{byte(p.dialect)}
+	if len(p.slots) < 3 && p.dialect != '\t' || bytes.Contains(lines, []byte(`""`)) {
+		return false
+	}
+	for line := range bytes.Lines(lines) {
+		if bytes.Count(line, delimiter) != len(p.slots)-1 {
+			return false
+		}
+		var values, words int
+		for j, cell := range bytes.Split(line, delimiter) {
+			if cell = trim(cell); p.slots[j].reading != nil {
+				values, words = values+asInt(isValue(cell)), words+asInt(isWord(cell) && string(cell) != `"`)
+			}
+		}
+		if values == 0 || words > 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // quickRow stores a row that has a value and nothing irregular, and returns where the next
@@ -190,7 +228,7 @@ func (p *parser) errMisfit(pos diag.Pos, cells int) *diag.Error {
 		hint = "write NA for each empty cell"
 	}
 	return pos.Errorf("the table has %d columns, but this row has %d", len(p.slots), cells).
-		WithHint("%s; if the table itself was misread, set data.delimiter, data.header or data.footer", hint)
+		WithHint("%s; if the table itself was misread, set data.delimiter, data.header, data.footer or data.skip", hint)
 }
 
 // withSkip appends next, or extends the last run if next continues it.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/reportgen/reportgen/analyses/frame"
 )
@@ -21,7 +22,8 @@ func isMissing(cell []byte) bool {
 // isGap reports whether a cell is missing among numbers or dates. Among text, "-" or "None" is a value.
 func isGap(cell []byte) bool {
 	switch string(cell) {
-	case "-", "–", "—", "−", "－", "―", ".", "..", "...", "…", "?", "na", "n.a.", "N.A.", "NAN", "None", "Null", "欠測", "欠損":
+	case "-", "–", "—", "−", "－", "―", ".", "..", "...", "…", "?", "na", "n.a.", "N.A.", "NAN", "None", "Null", "欠測", "欠損",
+		":", "///", "×":
 		return true
 	}
 	return isMissing(cell)
@@ -57,6 +59,11 @@ type reading struct {
 func (r *reading) read(cell []byte) (float64, flaw) {
 	if r.kind == frame.Number {
 		value, flaw := r.style.read(cell, r.unit)
+		if flaw == foreign {
+			if bare := unmarked(cell, r.declared || strings.ContainsAny(r.unit, currencies)); bare != nil {
+				value, flaw = r.style.read(bare, r.unit)
+			}
+		}
 		if r.declared && (flaw == padded || flaw == inexact) {
 			flaw = sound
 		}
@@ -77,11 +84,13 @@ type rules struct {
 	Options
 	decimal byte      // the mark that the file is declared or seen to use; 0 if unknown
 	numbers []reading // in order of preference
+	grouped *reading  // takes the first one's decimal mark for a thousands mark, where files often mean that
 }
 
 // newRules looks for the decimal mark in sample. delimiter is ',' for a format that stores numbers as such.
 func newRules(o Options, delimiter dialect, sample []record) *rules {
 	r := &rules{Options: o}
+	r.Skip = slices.Sorted(slices.Values(o.Skip))
 	comma := commaStyle
 	if delimiter == ',' {
 		comma = waryCommaStyle
@@ -100,6 +109,13 @@ func newRules(o Options, delimiter dialect, sample []record) *rules {
 		styles = []numberStyle{integerStyle, pointStyle, comma}
 	default:
 		styles = []numberStyle{plainStyle, pointStyle, comma}
+	}
+	switch {
+	case o.Decimal != "":
+	case r.decimal == ',' && delimiter == ',':
+		r.grouped = &reading{kind: frame.Number, style: pointStyle}
+	case r.decimal == 0 && delimiter == '\t':
+		r.grouped = &reading{kind: frame.Number, style: commaStyle}
 	}
 	for i, style := range styles {
 		r.numbers = append(r.numbers, reading{kind: frame.Number, style: style, final: i == 0})
@@ -135,8 +151,10 @@ func (r *rules) readings(declared frame.Type, unit string) []reading {
 	all := slices.Clone(r.numbers)
 	if unit != "" {
 		for _, number := range r.numbers {
-			number.unit = unit
-			all = append(all, number)
+			isYen := unit == "¥" || unit == `\` || unit == "円" // never written with a decimal comma
+			if number.unit = unit; !isYen || number.style.decimal != ',' || r.Decimal == "," {
+				all = append(all, number)
+			}
 		}
 	}
 	all = append(all, reading{kind: frame.Date, order: r.Dates, final: true})

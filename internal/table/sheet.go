@@ -20,17 +20,29 @@ const (
 
 	// sheetLineBreak stands for a line break in a cell, so that each row stays on one line.
 	sheetLineBreak = '\v'
+
+	// uncalculated stands for a formula that was saved without its result.
+	uncalculated = "=uncalculated"
+
+	coverRows = 6 // the most lone numbers on a cover sheet
 )
 
 // sheet is a worksheet as comma-separated text, with row n on line n. Rows end at their last cell.
 type sheet struct {
-	text  []byte
-	width int
+	text   []byte
+	width  int
+	merges map[int][]mergedRange // by first row
 
 	row, column          int // of the last cell written, from 1
 	cells                int // in that row
 	wideRows, numberRows int
 	hasNumber            bool
+	paired               bool // some row has two numbers
+	measured             bool // some number does more than count the rows, as in a table of contents
+}
+
+func (s *sheet) source(budget int64) source {
+	return source{file: io.NewSectionReader(bytes.NewReader(s.text), 0, int64(len(s.text))), budget: budget, sheetWidth: s.width}
 }
 
 // How much a sheet looks like the one with the data.
@@ -38,11 +50,14 @@ const (
 	emptySheet = iota
 	someText
 	tableOfText
+	listWithNumbers
 	tableOfNumbers
 )
 
 func (s *sheet) promise() int {
 	switch {
+	case s.numberRows > 2 && s.wideRows > 2 && !s.paired && (s.numberRows <= coverRows || !s.measured):
+		return listWithNumbers
 	case s.numberRows > 2 && (s.wideRows > 2 || s.width == 1):
 		return tableOfNumbers
 	case s.wideRows > 1:
@@ -53,8 +68,14 @@ func (s *sheet) promise() int {
 	return emptySheet
 }
 
-// add writes a cell that is not empty.
-func (s *sheet) add(row, column int, cell []byte) error {
+// add writes a cell, unless it is empty.
+func (s *sheet) add(row, column int, cell []byte, budget int64) error {
+	if len(trim(cell)) == 0 {
+		return nil
+	}
+	if int64(len(s.text)) > budget { // shared strings and merged cells can repeat without end
+		return errExpansion(budget)
+	}
 	if row < 1 || row > sheetRows || column < 1 || column > sheetColumns || row < s.row || row == s.row && column <= s.column {
 		return fmt.Errorf("the cell in row %d, column %d is out of place", row, column)
 	}
@@ -67,8 +88,9 @@ func (s *sheet) add(row, column int, cell []byte) error {
 	}
 	s.width, s.cells = max(s.width, column), s.cells+1
 	s.wideRows += asInt(s.cells == 2)
-	if !s.hasNumber && s.numberRows <= 2 && isValue(cell) {
-		s.hasNumber, s.numberRows = true, s.numberRows+1
+	if (s.numberRows <= coverRows || !s.measured) && isValue(cell) {
+		s.paired, s.numberRows = s.paired || s.hasNumber, s.numberRows+asInt(!s.hasNumber)
+		s.hasNumber, s.measured = true, s.measured || string(cell) != strconv.Itoa(s.numberRows)
 	}
 	if len(s.text)+2*len(cell)+64 > cap(s.text) {
 		s.text = slices.Grow(s.text, len(s.text)+2*len(cell)+1024) // append would copy more often
@@ -96,13 +118,13 @@ func (s *sheet) add(row, column int, cell []byte) error {
 // readSheet reads a worksheet's stored values. With comma, it writes numbers with a decimal comma,
 // like the text that is declared to stand among them.
 func (w *workbook) readSheet(ctx context.Context, part string, comma bool) (*sheet, error) {
-	s := &sheet{}
+	s := &sheet{merges: map[int][]mergedRange{}}
 	return s, w.read(part, func(r io.Reader) error {
 		tags := newTagScanner(r)
 		var row, column, style int
 		var kind byte
 		var cell []byte
-		for open := false; ; {
+		for open, awaited := false, false; ; {
 			if !tags.next() {
 				if tags.err() == nil && open {
 					return errors.New("a worksheet is cut short")
@@ -114,28 +136,36 @@ func (w *workbook) readSheet(ctx context.Context, part string, comma bool) (*she
 			case "sheetData", "/sheetData":
 				open = tags.name[0] != '/' && !tags.empty
 			case "row":
-				if row, column = row+1, 0; len(tags.attribute('r')) > 0 {
-					row, _ = leadingInt(tags.attribute('r'), 0)
+				if row, column = row+1, 0; len(tags.attribute("r")) > 0 {
+					row, _ = leadingInt(tags.attribute("r"), 0)
 				}
 				if err := ctx.Err(); err != nil {
 					return err
 				}
 			case "c":
-				column, kind = cmp.Or(columnNumber(tags.attribute('r')), column+1), cellKind(tags.attribute('t'))
-				style, _ = leadingInt(tags.attribute('s'), 0)
+				column, kind = cmp.Or(columnNumber(tags.attribute("r")), column+1), cellKind(tags.attribute("t"))
+				style, _ = leadingInt(tags.attribute("s"), 0)
+			case "f":
+				awaited = true
+			case "/c":
+				if awaited {
+					cell = append(cell, uncalculated...)
+				}
+				awaited = false
+			case "mergeCell":
+				s.addMerge(tags.attribute("ref"))
 			case "is":
+				awaited = false
 				cell = tags.richText(cell, "/is")
 			case "v":
+				awaited = awaited && kind != 't' && len(trim(tags.text)) == 0 // text may be empty
 				var err error
 				if cell, err = w.value(cell, tags.text, kind, style, comma); err != nil {
 					return err
 				}
 			}
-			if open && len(trim(cell)) > 0 {
-				if int64(len(s.text)) > w.unzip.budget { // shared strings can repeat without end
-					return errExpansion(w.unzip.budget)
-				}
-				if err := s.add(row, column, cell); err != nil {
+			if open && len(cell) > 0 {
+				if err := s.add(row, column, cell, w.unzip.budget); err != nil {
 					return err
 				}
 			}

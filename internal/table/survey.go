@@ -12,6 +12,7 @@ type survey struct {
 	used   []bool // the columns that hold anything
 	first  int    // the first of those
 	sheet  bool
+	spaced bool // cells are divided by runs of spaces, so none is empty
 }
 
 func newSurvey(records []record, sheetWidth int) survey {

@@ -37,6 +37,7 @@ const (
 	SkippedHeader SkipKind = "header" // the header again, among the data
 	SkippedNote   SkipKind = "note"   // comments among the data, or notes below them
 	SkippedFooter SkipKind = "footer" // rows left out by Options.Footer
+	SkippedListed SkipKind = "listed" // rows left out by Options.Skip
 )
 
 // Skip is a run of lines that hold no data.
@@ -111,6 +112,9 @@ func (t *Table) read(ctx context.Context, file *io.SectionReader, o Options) err
 	case o.Sheet != "":
 		return refuse("data.sheet is set, but this file is not a workbook").WithHint("remove data.sheet")
 	case magic == "PAR1" && isParquet(file):
+		if len(o.Skip) > 0 {
+			return refuse("data.skip is set, but a Parquet file has no lines").WithHint("leave rows out with data.where")
+		}
 		t.Format = Parquet
 		return t.readParquet(ctx, file, o)
 	}

@@ -94,16 +94,16 @@ func (s *tagScanner) scan() bool {
 	return true
 }
 
-// attribute returns the value of an attribute whose name is one letter.
-func (s *tagScanner) attribute(name byte) []byte {
-	a := s.attributes
-	for i := 1; i+2 < len(a); i++ {
-		if a[i] == name && a[i-1] <= ' ' && a[i+1] == '=' {
-			end := i + 3
-			for end < len(a) && a[end] != a[i+2] {
+// attribute returns the value of an attribute.
+func (s *tagScanner) attribute(name string) []byte {
+	a, n := s.attributes, len(name)
+	for i := 1; i+n+1 < len(a); i++ {
+		if a[i] == name[0] && a[i-1] <= ' ' && a[i+n] == '=' && (n == 1 || string(a[i:i+n]) == name) {
+			end := i + n + 2
+			for end < len(a) && a[end] != a[i+n+1] {
 				end++
 			}
-			return a[i+3 : end]
+			return a[i+n+2 : end]
 		}
 	}
 	return nil

@@ -25,6 +25,11 @@ func (t *Table) readText(ctx context.Context, src source, o Options) error {
 		return err
 	}
 	t.Header, t.Skipped, t.lines = l.layout.header, append(l.layout.skipped, b.skipped...), b.lines
+	for _, line := range o.Skip {
+		if !slices.ContainsFunc(t.Skipped, func(s Skip) bool { return s.Lines.First <= line && line <= s.Lines.Last }) {
+			return refuse("data.skip lists line %d, but no row starts there", line).WithHint("count the file's lines from 1")
+		}
+	}
 	t.assemble(columns, b.rows, l.rules)
 	if t.Format != Delimited {
 		return nil

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 )
 
-const currencies = "$€£¥₩₹"
+const currencies = `$€£¥₩₹\` // Shift_JIS has the yen sign in the place of the backslash
 
 // units are the ones that may be typed beside every number of a column.
 const units = " % ‰ ° ℃ °C °F mm cm km m ft m2 m² ㎡ km2 km² ha mg kg g lb lbs ml mL L ms sec min hr hrs kcal kJ kW kWh hPa mmHg " +
@@ -16,7 +16,7 @@ const units = " % ‰ ° ℃ °C °F mm cm km m ft m2 m² ㎡ km2 km² ha mg kg 
 // unitOf returns the known unit or currency that is typed beside a number, or "".
 func unitOf(cell []byte) string {
 	cell = narrow(nil, cell)
-	if r, _ := utf8.DecodeRune(bytes.TrimPrefix(cell, []byte("-"))); strings.ContainsRune(currencies, r) {
+	if r, _ := utf8.DecodeRune(bytes.TrimLeft(cell, "-(")); strings.ContainsRune(currencies, r) {
 		return string(r)
 	}
 	if suffix := bytes.TrimLeft(cell, "+-0123456789.,' "); len(suffix) < len(cell) && isListed(units, suffix) {
@@ -45,6 +45,8 @@ func (s survey) isUnits(r record) bool {
 		bare := unbracket(cell)
 		switch {
 		case isGap(bare):
+		case isValue(bare) && len(bytes.Trim(bare, "0123456789")) > 0 && len(bare) < len(cell) && !bytes.HasPrefix(bare, []byte("1,000")):
+			return false // an amount in brackets
 		case j < s.width && s.valued[j] && (len(bare) < len(cell) || isUnit(bare)):
 			known++
 		case len(bare) < len(cell):
@@ -58,6 +60,11 @@ func (s survey) isUnits(r record) bool {
 
 func isUnit(cell []byte) bool {
 	return isListed(units, cell) || isListed(unitWords, cell) || !isValue(cell) && bytes.ContainsAny(cell, "/²³°µμ")
+}
+
+func isColumnNumber(cell []byte) bool {
+	_, end := leadingInt(cell, 0)
+	return end == len(cell) && end < 3
 }
 
 func isDashes(cell []byte) bool { return len(bytes.Trim(cell, "-:=")) == 0 }

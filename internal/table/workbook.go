@@ -1,7 +1,6 @@
 package table
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/xml"
@@ -73,8 +72,10 @@ func (t *Table) readWorkbook(ctx context.Context, file *io.SectionReader, o Opti
 		return err
 	}
 	o.Delimiter = ","
-	text := io.NewSectionReader(bytes.NewReader(best.text), 0, int64(len(best.text)))
-	return t.readText(ctx, source{file: text, budget: w.unzip.budget, sheetWidth: best.width}, o)
+	if best, err = best.fillMerges(o, w.unzip.budget); err != nil {
+		return err
+	}
+	return t.readText(ctx, best.source(w.unzip.budget), o)
 }
 
 func openWorkbook(file *io.SectionReader) (*workbook, error) {

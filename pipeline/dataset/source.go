@@ -84,7 +84,7 @@ func Read(ctx context.Context, read ReadTable, file spec.Text, o table.Options, 
 func tableOptions(d *spec.Data) table.Options {
 	o := table.Options{
 		Encoding: d.Encoding.Value, Sheet: d.Sheet.Value, Delimiter: d.Delimiter.Value, Decimal: d.Decimal.Value,
-		Dates: d.Dates.Value, Missing: spec.Values(d.Missing), Columns: map[string]table.ColumnOptions{},
+		Dates: d.Dates.Value, Missing: spec.Values(d.Missing), Skip: spec.Values(d.Skip), Columns: map[string]table.ColumnOptions{},
 	}
 	o.SetHeader(spec.Values(d.Header))
 	if d.Footer.Given() {
@@ -104,7 +104,7 @@ func tableOptions(d *spec.Data) table.Options {
 // optionKeys lists the keys that say how to read a file.
 func optionKeys(d *spec.Data) map[string]spec.Place {
 	return map[string]spec.Place{
-		"encoding": d.Encoding.Place, "sheet": d.Sheet.Place, "header": first(d.Header), "footer": d.Footer.Place,
+		"encoding": d.Encoding.Place, "sheet": d.Sheet.Place, "header": first(d.Header), "footer": d.Footer.Place, "skip": first(d.Skip),
 		"delimiter": d.Delimiter.Place, "decimal": d.Decimal.Place, "dates": d.Dates.Place, "missing": first(d.Missing),
 	}
 }

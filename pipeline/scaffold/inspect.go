@@ -30,6 +30,7 @@ var skipReasons = map[table.SkipKind]string{
 	table.SkippedHeader: "the header again",
 	table.SkippedNote:   "notes",
 	table.SkippedFooter: "left out by footer",
+	table.SkippedListed: "left out by skip",
 }
 
 // Inspect describes, for a terminal, how a file was read and what its columns hold.

@@ -114,6 +114,9 @@ func (s *specText) readKeys(o table.Options) {
 	if o.Footer != nil {
 		s.line("  footer: %d", *o.Footer)
 	}
+	if len(o.Skip) > 0 {
+		s.line("  skip: %s", strings.ReplaceAll(fmt.Sprint(o.Skip), " ", ", "))
+	}
 	for i, marker := range o.Missing {
 		if i == 0 {
 			s.line("  missing:")

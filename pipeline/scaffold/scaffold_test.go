@@ -86,6 +86,14 @@ func TestSpecLeavesOutWhatIsNoPredictor(t *testing.T) {
 	}
 }
 
+func TestSpecKeepsSkipAndKnowsMonths(t *testing.T) {
+	data := read(t, "年月,x,y\n1990/1,3,2\n1990/2,1,4\n1990/3,7,5\n1990/4,4,4\n")
+	_, text := parsed(t, data, Request{DataPath: "d.csv", Response: "y", Read: table.Options{Skip: []int{2, 3}}})
+	if !strings.Contains(text, "skip: [2, 3]") || !strings.Contains(text, isCalendar+":\n  #     年月\n") {
+		t.Errorf("got\n%s", text)
+	}
+}
+
 func TestSmallTables(t *testing.T) {
 	for csv, want := range map[string]string{
 		"x,y\n1,2\n2,4\n3,5\n4,4\n":                     "describe y ~ x diagnose", // a counter, but there is nothing else

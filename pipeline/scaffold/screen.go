@@ -39,6 +39,8 @@ func unsuitable(c *frame.Column, rows []int32) string {
 		return isEmpty
 	case distinct == 1:
 		return isConstant
+	case c.Type == frame.Text && (2*distinct > len(rows) || distinct > maxLevels) && slices.Contains(calendarNames, names.Fold(c.Name)):
+		return isCalendar
 	case c.Type == frame.Text && 2*distinct > len(rows), c.Type == frame.Number && namesIdentifier(c.Name) && isWhole(c):
 		return isIdentifier
 	case c.Type == frame.Text && distinct > maxLevels:

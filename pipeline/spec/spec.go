@@ -56,6 +56,7 @@ type Data struct {
 	Sheet     Text         `key:"sheet" doc:"The workbook's sheet."`
 	Header    []Value[int] `key:"header" range:"[0,10000]" doc:"The header's line, or its first and last lines; 0 if there is none."`
 	Footer    Value[int]   `key:"footer" range:"[0,10000]" doc:"How many rows at the end are not data."`
+	Skip      []Value[int] `key:"skip" range:"[1,100000000]" doc:"Lines of the file that are neither header nor data."`
 	Delimiter Text         `key:"delimiter" doc:"The character between cells."`
 	Decimal   Text         `key:"decimal" doc:"The decimal mark: a point or a comma."`
 	Dates     Text         `key:"dates" enum:"dmy,mdy,ymd" doc:"The order of day, month and year."`
