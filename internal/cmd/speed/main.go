@@ -22,8 +22,8 @@ const (
 	wideRuns     = 3
 )
 
-// session is one run of this command.
-type session struct {
+// bench is one run of this command.
+type bench struct {
 	folder
 	binary string
 	only   []string // the workloads to time; none means all
@@ -31,7 +31,7 @@ type session struct {
 
 func main() {
 	log.SetFlags(0)
-	modes := map[string]func(session) error{"rivals": session.rivals, "wide": session.wide}
+	modes := map[string]func(bench) error{"rivals": bench.rivals, "wide": bench.wide}
 	if len(os.Args) < 2 || modes[os.Args[1]] == nil {
 		log.Fatal("usage: speed rivals|wide [NAME...]")
 	}
@@ -40,13 +40,13 @@ func main() {
 	}
 }
 
-func run(mode func(session) error, only []string) (err error) {
+func run(mode func(bench) error, only []string) (err error) {
 	dir, err := os.MkdirTemp("", "speed")
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	s := session{folder{path: dir}, filepath.Join(dir, "reportgen"), only}
+	s := bench{folder{path: dir}, filepath.Join(dir, "reportgen"), only}
 	if output, err := exec.Command("go", "build", "-o", s.binary, "./cmd/reportgen").CombinedOutput(); err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, output)
 	}
@@ -69,7 +69,7 @@ func chosen[T any](all []T, only []string, name func(T) string) ([]T, error) {
 	return some, nil
 }
 
-func (s session) wide() error {
+func (s bench) wide() error {
 	cases, err := chosen(wideCases(), s.only, func(w workload) string { return w.name })
 	if err != nil {
 		return err
@@ -90,7 +90,7 @@ func (s session) wide() error {
 	return nil
 }
 
-func (s session) rivals() error {
+func (s bench) rivals() error {
 	all, err := chosen(races(), s.only, func(r race) string { return r.name })
 	if err != nil {
 		return err
@@ -119,7 +119,7 @@ func (s session) rivals() error {
 }
 
 // race runs reportgen and the rival in turn, so that a busy spell slows both.
-func (s session) race(r race) (ours, theirs cost, err error) {
+func (s bench) race(r race) (ours, theirs cost, err error) {
 	cache, cacheErr := os.UserCacheDir()
 	scripts, scriptsErr := filepath.Abs(rivalsFolder)
 	spec, data, err := s.prepare(r.workload)
