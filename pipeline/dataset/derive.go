@@ -10,10 +10,10 @@ import (
 	"github.com/reportgen/reportgen/pipeline/spec"
 )
 
-// The limits of derive. A few lines can ask for any amount of memory; these cells take 8 GB.
+// The limits of derive. A few lines can ask for any amount of memory; these cells take 2 GB.
 const (
 	maxDerivedColumns = 2000
-	maxDerivedCells   = 1_000_000_000
+	maxDerivedCells   = 250_000_000
 )
 
 func checkDerivedSize(derive spec.Map[spec.Text], rows int) error {

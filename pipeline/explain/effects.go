@@ -215,5 +215,5 @@ func categoryReading(w *compose.Writer, m Model, term design.Term, held doc.Text
 		return w.Say("effect.levels.item", "level", w.Name(part(columns[i]).Level), "amount", amount)
 	})
 	short = w.Say(key, "x", x, "y", w.Name(y.name), "reference", reference, "list", w.List(items), "k", all, "held", held, "brackets", m.brackets(w))
-	return w.Sentences(short, testOf(w, m, "effect.test.levels", term.Indices())), choose(len(columns) > 3, nil, short)
+	return w.Sentences(short, verdictOn(w, m, "effect.test.levels", m.OLS.ANOVA[m.Design.Columns[term.Start].Term].Test)), choose(len(columns) > 3, nil, short)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/reportgen/reportgen/analyses/dist"
 	"github.com/reportgen/reportgen/analyses/formula"
 	"github.com/reportgen/reportgen/analyses/frame"
+	"github.com/reportgen/reportgen/analyses/ols"
 	"github.com/reportgen/reportgen/pipeline/compose"
 	"github.com/reportgen/reportgen/render/doc"
 )
@@ -69,8 +70,11 @@ func testOf(w *compose.Writer, m Model, subject string, columns []int) doc.Text 
 	if m.Bayes != nil || len(columns) == 0 {
 		return nil
 	}
-	test := m.OLS.Wald(columns)
-	if math.IsNaN(test.P) {
+	return verdictOn(w, m, subject, m.OLS.Wald(columns))
+}
+
+func verdictOn(w *compose.Writer, m Model, subject string, test ols.Test) doc.Text {
+	if m.Bayes != nil || math.IsNaN(test.P) {
 		return nil
 	}
 	return w.Say(choose(test.P < 1-m.Level(), "effect.test.clear", "effect.test.unclear"), "subject", w.Say(subject), "p", compose.PIs(test.P))

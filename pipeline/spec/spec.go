@@ -49,7 +49,7 @@ type Each struct {
 type Data struct {
 	Place
 	File    Text       `key:"file" doc:"Delimited text (also .gz), .xlsx or .parquet, relative to the spec."`
-	Rows    Value[int] `key:"rows" range:"[1,100000000]" doc:"Start from this many empty rows, for derive to fill."`
+	Rows    Value[int] `key:"rows" range:"[1,20000000]" doc:"Start from this many empty rows, for derive to fill."`
 	Moments *Moments   `key:"moments" doc:"Start from n, means and covariances in place of rows."`
 
 	Encoding  Text         `key:"encoding" doc:"A WHATWG label such as shift_jis. Default: UTF-8, or what a byte-order mark says."`
@@ -68,7 +68,7 @@ type Data struct {
 	Handout []Text      `key:"handout" doc:"The columns of a handout's data.csv. Default: those that stages use."`
 	Derive  Map[Text]   `key:"derive" doc:"New columns, in order, each an expression."`
 	Where   Text        `key:"where" doc:"Keep the rows where this expression holds."`
-	Sample  Value[int]  `key:"sample" range:"[1,100000000]" doc:"Keep this many rows, drawn at random."`
+	Sample  Value[int]  `key:"sample" range:"[1,20000000]" doc:"Keep this many rows, drawn at random."`
 }
 
 // Column describes one column.

@@ -3,8 +3,8 @@ package spec
 import (
 	"errors"
 	"path/filepath"
-	"strconv"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
