@@ -157,10 +157,10 @@ func TestLimits(t *testing.T) {
 		bomb:                  "with its aliases expanded",
 		"params: &a [*a]":     "levels deep",
 		"params: &a {<<: *a}": "levels deep",
-		"params: " + strings.Repeat("[", 40) + strings.Repeat("]", 40):                                             "levels deep",
-		"params: " + strings.Repeat("[", 20_000):                                                                   "not valid YAML",
-		opened + strings.Repeat("- describe\n", 2001):                                                              "at most 2000 stages",
-		opened + "- describe: {columns: [" + strings.Repeat("q,", 300) + "]}":                                      "200 more errors",
+		"params: " + strings.Repeat("[", 40) + strings.Repeat("]", 40):                                                         "levels deep",
+		"params: " + strings.Repeat("[", 20_000):                                                                               "not valid YAML",
+		opened + strings.Repeat("- describe\n", 2001):                                                                          "at most 2000 stages",
+		opened + "- describe: {columns: [" + strings.Repeat("q,", 300) + "]}":                                                  "200 more errors",
 		"data: {rows: 2e7, derive: {a: 1, b: 1, c: 1, d: 1, e: 1, f: 1, g: 1, h: 1, i: 1, j: 1, k: 1, l: 1, m: 1}}\n" + stages: "250000000 cells",
 	} {
 		_, err := spectest.Prepare(t, text+spectest.Table)
