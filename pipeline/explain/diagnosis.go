@@ -92,7 +92,7 @@ func extremeRows(w *compose.Writer, m Model, r *diagnostics.Result) {
 	unit, scale := responseScale(m.Design).unit, math.Abs(r.ByResidual[0].Residual)
 	var items []doc.Text
 	for _, row := range r.ByResidual {
-		items = append(items, w.Say(bySign(row.Residual, "diagnose.above", "diagnose.below"), "row", rowName(w, m, row), "amount", w.Amount(w.Beside(math.Abs(row.Residual), scale), unit)))
+		items = append(items, w.Say(bySign(row.Residual, "diagnose.above", "diagnose.below"), "row", rowName(w, m, row), "amount", w.Difference(w.Beside(math.Abs(row.Residual), scale), unit)))
 	}
 	sentences := []doc.Text{w.Say("diagnose.extreme", "list", w.List(items), "table", w.NextTable())}
 	if !math.IsNaN(r.Outlier.P) && m.studentT() == 0 {
@@ -154,44 +154,4 @@ func assumptions(w *compose.Writer, m Model, r *diagnostics.Result) (concerns []
 	checkFigure(w, m, r)
 	w.Convention("convention.diagnostics")
 	return concerns
-}
-
-// collinearity reports whether predictors overlap enough to matter.
-func collinearity(w *compose.Writer, m Model, r *diagnostics.Result) bool {
-	if len(r.VIF) < 2 {
-		return false
-	}
-	general := slices.ContainsFunc(r.VIF, func(v diagnostics.VIF) bool { return v.DF > 1 })
-	headers := []any{w.Say("head.term"), "VIF"}
-	if general {
-		headers = []any{w.Say("head.term"), "GVIF", w.Say("head.df"), doc.TeX(`\mathrm{GVIF}^{1/\mathrm{df}}`)}
-	}
-	t := doc.Table{Caption: w.Say("diagnose.vif.caption"), Stubs: 1, Columns: compose.Columns(1, headers...)}
-	// Powers and interactions of one variable overlap by construction.
-	var built []string
-	for _, group := range tangles(m.Design) {
-		for _, term := range choose(len(group.terms) > 1, group.terms, nil) {
-			built = append(built, term.Name)
-		}
-	}
-	var high, expected, dependent []string
-	for _, v := range r.VIF {
-		t.Rows = append(t.Rows, compose.Row([]any{v.Term, w.Statistic(v.Value), v.DF, w.Statistic(v.Scaled)}[:len(headers)]...))
-		switch {
-		case v.Dependent:
-			dependent = append(dependent, v.Term)
-		case v.Scaled > highVIF && slices.Contains(built, v.Term):
-			expected = append(expected, v.Term)
-		case v.Scaled > highVIF:
-			high = append(high, v.Term)
-		}
-	}
-	about := func(key string, terms []string) doc.Text {
-		return choose(terms == nil, nil, w.Say(key, "threshold", highVIF, "terms", w.Names(terms)))
-	}
-	verdict := w.Sentences(about("diagnose.vif.high", high), about("diagnose.vif.expected", expected), about("diagnose.vif.dependent", dependent))
-	w.Paragraph(w.Say("diagnose.vif", "table", w.NextTable()), choose(general, w.Say("diagnose.vif.general"), nil),
-		choose(verdict == nil, w.Say("diagnose.vif.low", "threshold", highVIF), verdict))
-	w.Table(t)
-	return high != nil || dependent != nil
 }

@@ -69,6 +69,13 @@ func union(a, b []*design.Variable) []*design.Variable {
 	return a
 }
 
+func (t tangle) columns() (all []int) {
+	for _, term := range t.terms {
+		all = append(all, term.Indices()...)
+	}
+	return all
+}
+
 // lone returns the tangle's only factor, or nil if it has more.
 func (t tangle) lone() *design.Factor {
 	if len(t.terms) > 1 || len(t.terms[0].Factors) > 1 {
@@ -112,7 +119,8 @@ func readings(w *compose.Writer, m Model) []reading {
 		case f != nil && f.Kind == design.Category:
 			r.say = func(held doc.Text) (_, _ doc.Text) { return categoryReading(w, m, t.terms[0], held) }
 		default:
-			r.say = func(doc.Text) (_, _ doc.Text) { return tangleReading(w, m, t) }
+			r.clear = r.clear || m.OLS.Wald(t.columns()).P < 1-m.Level()
+			r.say = func(held doc.Text) (_, _ doc.Text) { return tangleReading(w, m, t, held) }
 		}
 		all = append(all, r)
 	}

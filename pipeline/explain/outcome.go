@@ -51,6 +51,11 @@ func (o outcome) signed(w *compose.Writer, differences []ols.Estimate, item func
 	for _, d := range differences {
 		scale = max(scale, zeroIfNaN(math.Abs(o.of(d.Value))))
 	}
+	for _, d := range differences {
+		if width := o.of(d.Upper) - o.of(d.Lower); width > 0 {
+			scale = min(scale, 10*width)
+		}
+	}
 	for i, d := range differences {
 		round := func(v float64) doc.Number { return w.Beside(o.of(v), scale) }
 		amount := append(doc.Plain(choose(round(d.Value).Value() > 0, "+", "")), o.amount(w, round(d.Value))...)

@@ -73,15 +73,15 @@ func Predictions(w *compose.Writer, m Model, p Predicted) {
 	w.Figure("intervals", w.Say("predict.figure.caption", "level", level), plot)
 }
 
-func pointCell(w *compose.Writer, c *frame.Column, i int) any {
+func pointCell(w *compose.Writer, v *design.Variable, c *frame.Column, i int) any {
 	if c.Type == frame.Number {
-		return w.Given(c.Numbers[i])
+		return placed(w, v, c.Numbers[i])
 	}
 	return c.Cell(i)
 }
 
 // pointTable starts a table whose rows name the points, and adds cells(i) to each.
-func pointTable(w *compose.Writer, p Predicted, all []ols.Prediction, headers []any, cells func(i int, round func(float64) doc.Number) []any) doc.Table {
+func pointTable(w *compose.Writer, m Model, p Predicted, all []ols.Prediction, headers []any, cells func(i int, round func(float64) doc.Number) []any) doc.Table {
 	columns := choose(len(p.Columns) > maxPredictionColumns, nil, p.Columns)
 	stubs := []any{w.Say("head.point_number")}
 	for _, c := range columns {
@@ -96,8 +96,8 @@ func pointTable(w *compose.Writer, p Predicted, all []ols.Prediction, headers []
 	round := rounder(w, choose(p.lacksWeights, all[defined].Mean, all[defined].New))
 	for i, one := range all {
 		row := []any{doc.Count(i+1) + choose(one.Extrapolated, "†", "")}
-		for _, c := range columns {
-			row = append(row, pointCell(w, c, i))
+		for j, c := range columns {
+			row = append(row, pointCell(w, m.Design.Variables[j], c, i))
 		}
 		t.Rows = append(t.Rows, compose.Row(append(row, cells(i, round)...)...))
 	}
@@ -114,7 +114,7 @@ func predictionTable(w *compose.Writer, m Model, p Predicted, all []ols.Predicti
 	shown := func(cells []any) []any {
 		return slices.Concat(cells[:choose(p.lacksWeights, 4, 6)], choose(y.base > 0, cells[6:], nil))
 	}
-	t := pointTable(w, p, all, shown(headers), func(i int, round func(float64) doc.Number) []any {
+	t := pointTable(w, m, p, all, shown(headers), func(i int, round func(float64) doc.Number) []any {
 		mean, fresh := all[i].Mean, all[i].New
 		return shown([]any{round(mean.Value), round(mean.SE), round(mean.Lower), round(mean.Upper), round(fresh.Lower), round(fresh.Upper), w.Number(math.Pow(y.base, mean.Value))})
 	})
@@ -134,7 +134,7 @@ func upperPointTable(w *compose.Writer, m Model, p Predicted, all []ols.Predicti
 	level := compose.Percent(p.Level)
 	w.Paragraph(w.Say("predict.one_sided", "table", w.NextTable(), "level", level))
 	headers := []any{w.Say("head.predicted"), "post.sd", w.Say("head.posterior_point", "level", level), w.Say("head.predictive_sd"), w.Say("head.predictive_point", "level", level)}
-	t := pointTable(w, p, all, headers, func(i int, round func(float64) doc.Number) []any {
+	t := pointTable(w, m, p, all, headers, func(i int, round func(float64) doc.Number) []any {
 		return []any{round(all[i].Mean.Value), round(all[i].Mean.SE), round(p.Bayes[i].Mean.Quantiles[point]), round(all[i].New.SE), round(p.Bayes[i].New.Quantiles[point])}
 	})
 	t.Caption = w.Say("predict.one_sided.caption", "y", m.responseLabel(w), "level", level)
@@ -165,14 +165,17 @@ func predictionExample(w *compose.Writer, m Model, p Predicted, i int, one ols.P
 	y, round := responseScale(m.Design), rounder(w, choose(p.lacksWeights, one.Mean, one.New))
 	if logged := outcomeOf(m.Design.Response); logged.base > 0 {
 		y = outcome{name: logged.name, unit: m.Design.Response.Variables[0].Unit}
-		round = func(v float64) doc.Number { return w.Number(math.Pow(logged.base, v)) }
+		width := math.Pow(logged.base, one.New.Upper) - math.Pow(logged.base, one.New.Lower)
+		round = func(v float64) doc.Number {
+			return w.Beside(math.Pow(logged.base, v), min(math.Pow(logged.base, v), 10*width))
+		}
 	}
 	if p.lacksWeights {
-		return w.Say("predict.example.mean", "at", at, "y", w.Name(y.name), "value", w.Amount(round(one.Mean.Value), y.unit),
-			"interval", m.intervalAt(w, p.Level), "lower", round(one.Mean.Lower).Grouped(), "upper", round(one.Mean.Upper).Grouped())
+		return w.Say("predict.example.mean", "at", at, "y", w.Name(y.name), "value", m.level(w, round(one.Mean.Value), y.unit),
+			"interval", m.intervalAt(w, p.Level), "lower", m.level(w, round(one.Mean.Lower), ""), "upper", m.level(w, round(one.Mean.Upper), ""))
 	}
-	return w.Say("predict.example", "at", at, "y", w.Name(y.name), "value", w.Amount(round(one.Mean.Value), y.unit),
-		"level", compose.Percent(p.Level), "lower", round(one.New.Lower).Grouped(), "upper", w.Amount(round(one.New.Upper), y.unit))
+	return w.Say("predict.example", "at", at, "y", w.Name(y.name), "value", m.level(w, round(one.Mean.Value), y.unit),
+		"level", compose.Percent(p.Level), "lower", m.level(w, round(one.New.Lower), ""), "upper", m.level(w, round(one.New.Upper), y.unit))
 }
 
 func predictionWarnings(w *compose.Writer, m Model, p Predicted, all []ols.Prediction) {

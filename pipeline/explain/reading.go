@@ -70,13 +70,15 @@ func interceptReading(w *compose.Writer, m Model) doc.Text {
 		return w.Say("intercept.none")
 	}
 	y := responseScale(d)
-	value := w.Amount(rounder(w, m.coef(0))(m.coef(0).Value), y.unit)
+	value := m.level(w, rounder(w, m.coef(0))(m.coef(0).Value), y.unit)
 	if len(d.Terms) == 0 {
 		return w.Say("intercept.only", "y", w.Name(y.name), "value", value)
 	}
 	for _, term := range d.Terms {
 		for _, f := range term.Factors {
 			switch {
+			case f.Kind == design.Category && lacksReference(d.Columns[term.Start]):
+				return w.Say("intercept.coding")
 			case f.Kind == design.Category:
 			case f.Variables[0].Type == frame.Date:
 				return w.Say("intercept.date")
@@ -112,6 +114,20 @@ func interceptReading(w *compose.Writer, m Model) doc.Text {
 		return w.Sentences(sentence, w.Say(choose(len(numbers) == 1, "intercept.inside", "intercept.each_inside")))
 	}
 	return sentence
+}
+
+// lacksReference reports whether a column belongs to a product of categories that is not 0 at
+// their first levels.
+func lacksReference(c design.Column) bool {
+	return !slices.ContainsFunc(c.Parts, func(part design.Part) bool { return part.Kind != design.Category || part.Reference != "" })
+}
+
+// level prints a value of the response on the model's scale.
+func (m Model) level(w *compose.Writer, n doc.Number, unit string) doc.Text {
+	if r := m.Design.Response; r.Kind == design.Plain && r.Variables[0].Type == frame.Date && n.Defined() {
+		return doc.Plain(frame.FormatDate(math.Round(n.Value())))
+	}
+	return w.Amount(n, unit)
 }
 
 // responseScale is the response as the model sees it: transformed, and then without its unit.
@@ -158,7 +174,7 @@ func shareExplained(w *compose.Writer, m Model) doc.Text {
 		return nil
 	}
 	key := choose(m.Design.Intercept, "fit.r2", "fit.r2.uncentred")
-	if m.Bayes != nil && (!m.Bayes.ClosedForm || !m.Design.Intercept) {
+	if m.Bayes != nil && (!m.Bayes.ClosedForm || !m.Design.Intercept || math.Abs(m.r2()-m.OLS.R2) > 0.05) {
 		key = "fit.r2.bayes" // not a share of the data's own variation
 	}
 	return w.Say(key, "share", compose.Share(m.r2()), "value", w.Ratio(m.r2()), "y", w.Name(m.Design.Response.Name))
@@ -170,7 +186,7 @@ func fitReading(w *compose.Writer, m Model) []doc.Text {
 		return sentences
 	}
 	if m.Design.Weights == nil && m.studentT() == 0 && !math.IsNaN(m.sigma()) {
-		sentences = append(sentences, w.Say("fit.sigma", "sigma", w.Amount(w.Number(m.sigma()), responseScale(m.Design).unit)))
+		sentences = append(sentences, w.Say("fit.sigma", "sigma", w.Difference(w.Number(m.sigma()), responseScale(m.Design).unit)))
 	}
 	if test := m.OLS.Overall; m.Bayes == nil && !math.IsNaN(test.P) {
 		sentences = append(sentences, w.Say(choose(test.P < 1-m.Level(), "fit.f.clear", "fit.f.unclear"),
@@ -207,7 +223,8 @@ func headline(w *compose.Writer, m Model) doc.Text {
 	if len(ranked) == 0 {
 		return interceptReading(w, m)
 	}
-	anyClear := m.OLS.Perfect || m.Bayes == nil && m.OLS.Overall.P < 1-m.Level()
+	// Collinear or undefined intervals may all hold 0 while the predictors clearly matter together.
+	anyClear := m.OLS.Perfect || !(m.OLS.Overall.P >= 1-m.Level())
 	for _, r := range ranked {
 		if anyClear = anyClear || r.clear; !r.clear && len(ranked) > 1 {
 			continue

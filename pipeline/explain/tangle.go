@@ -16,11 +16,14 @@ import (
 
 // tangleReading reads terms whose coefficients mean nothing one by one: curves and interactions.
 // Where it can, it gives differences between the model's means instead, and those alone as short.
-func tangleReading(w *compose.Writer, m Model, t tangle) (full, short doc.Text) {
+func tangleReading(w *compose.Writer, m Model, t tangle, held doc.Text) (full, short doc.Text) {
 	numeric := slices.IndexFunc(t.variables, func(v *design.Variable) bool { return v.Levels == nil })
 	if len(t.variables) == 1 && numeric == 0 {
 		x := t.variables[0]
-		short = curveSteps(w, m, x)
+		short, line := curveSteps(w, m, x, held)
+		if line {
+			return short, short
+		}
 		opening := w.Say("effect.curve", "x", w.Name(x.Name), "y", w.Name(outcomeOf(m.Design.Response).name))
 		return w.Sentences(opening, short, testOf(w, m, "effect.test.curve", bendColumns(t))), short
 	}
@@ -90,16 +93,24 @@ func landmarks(m Model, v *design.Variable) (low, high, step float64) {
 	step = min(naturalStep(v, (q[1]-q[0])/4), s.Max-s.Min)
 	low, high = math.Ceil(q[0]/step-1e-9)*step, math.Floor(q[1]/step+1e-9)*step
 	if !(low < high) {
-		return q[0], q[1], q[1] - q[0]
+		low, high = max(math.Floor(q[0]/step+1e-9)*step, s.Min), min(math.Ceil(q[1]/step-1e-9)*step, s.Max)
 	}
-	return low, high, step
+	return low, high, min(step, high-low)
 }
 
 func valueOf(w *compose.Writer, v *design.Variable, x float64) doc.Text {
 	if v.Type == frame.Date {
 		return doc.Plain(frame.FormatDate(x))
 	}
-	return w.Amount(w.Given(x), v.Unit)
+	return w.Amount(placed(w, v, x), v.Unit)
+}
+
+// placed prints a value of v whole if it could have been typed, and else finely enough for v's range.
+func placed(w *compose.Writer, v *design.Variable, x float64) doc.Number {
+	if exact := doc.Exact(x); exact == doc.Significant(x, 11).Trim() {
+		return exact
+	}
+	return w.Beside(x, (v.Summary().Max-v.Summary().Min)/10)
 }
 
 // snap removes the rounding error from a multiple of step.
@@ -111,7 +122,8 @@ func with(base design.Point, name string, value design.Value) design.Point {
 	return point
 }
 
-func curveSteps(w *compose.Writer, m Model, x *design.Variable) doc.Text {
+// curveSteps reads a curve low and high in x. line is set if it is straight, as I(x - 15) is.
+func curveSteps(w *compose.Writer, m Model, x *design.Variable, held doc.Text) (_ doc.Text, line bool) {
 	low, high, step := landmarks(m, x)
 	stops := []float64{low, low + step, high - step, high}
 	if high-low < 1.5*step {
@@ -123,14 +135,19 @@ func curveSteps(w *compose.Writer, m Model, x *design.Variable) doc.Text {
 		stops[i] = snap(stops[i], step)
 		points = append(points, with(typical, x.Name, design.Value{Number: stops[i]}))
 	}
-	y := outcomeOf(m.Design.Response)
-	items := y.signed(w, m.differences(points), func(i int, amount doc.Text) doc.Text {
+	y, d := outcomeOf(m.Design.Response), m.differences(points)
+	// An odd power rises alike at both ends, so the whole way between them is checked too.
+	if whole := m.differences([]design.Point{points[0], points[len(points)-1]}); len(d) == 2 && len(whole) == 1 &&
+		math.Abs(d[0].Value-d[1].Value)+math.Abs(d[0].Value-whole[0].Value*step/(high-low)) < 1e-9*math.Abs(d[0].Value) {
+		return effect(w, m, w.Say("change.step", "x", w.Name(x.Name), "step", stepOf(w, x, step)), d[0], held), true
+	}
+	items := y.signed(w, d, func(i int, amount doc.Text) doc.Text {
 		return w.Say("effect.curve.item", "from", valueOf(w, x, stops[2*i]), "to", valueOf(w, x, stops[2*i+1]), "amount", amount)
 	})
 	if items == nil {
-		return nil
+		return nil, false
 	}
-	return w.Say("effect.curve.steps", "x", w.Name(x.Name), "y", w.Name(y.name), "list", w.List(items), "brackets", m.brackets(w))
+	return w.Say("effect.curve.steps", "x", w.Name(x.Name), "y", w.Name(y.name), "list", w.List(items), "brackets", m.brackets(w)), false
 }
 
 // brackets says what the bounds after a difference are, if it has any.

@@ -173,6 +173,7 @@ func TestSimulatedColumnsStayOutOfHandouts(t *testing.T) {
 		apart + stages + "- fit: {formula: y ~ x, where: ‸abs(noise) < 2}\n" + question:           `"noise"`,
 		apart + stages + "- ‸describe\n" + question:                                               `"noise"`,
 		inline + ", error: y - 2 * x" + stages + line + "- question: {ask: A, value: ‸sd(error)}": `"error"`,
+		draws + "truth: 2 * x, y: 'truth + normal(0, x)'" + stages + "- fit: ‸y ~ .\n" + question: `"truth"`,
 		truth + stages + "- fit: ‸y ~ .\n" + question:                                             `"truth"`,
 		apart + stages + line + "- question: {ask: A, value: ‸sd(noise)}":                         `"noise"`,
 		truth + stages + line + "- question: {ask: A, value: ‸mean(truth)}":                       `"truth"`,

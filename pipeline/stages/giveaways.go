@@ -116,10 +116,15 @@ func (p *Program) giveaways() (all []string) {
 		if known(response) {
 			all = append(all, needed...)
 		}
-		// The true values: an exact source to which only noise is added.
+		// The true values: an exact source to which only noise is added. The noise may read the
+		// predictors, so beside its own sources a sum or product counts too, though not a mere power.
 		signal := slices.DeleteFunc(slices.Clone(sources), func(part string) bool { return p.data.Recipes[part].Draws && !p.uses(part) })
-		if len(signal) == 1 && p.isExact(signal[0]) {
-			all = append(all, signal[0])
+		for _, part := range signal {
+			recipe := p.data.Recipes[part]
+			covers := !slices.ContainsFunc(signal, func(other string) bool { return other != part && !slices.Contains(recipe.Reads, other) })
+			if p.isExact(part) && (len(signal) == 1 || covers && strings.ContainsAny(recipe.Source, "+*＋＊")) {
+				all = append(all, part)
+			}
 		}
 		// The errors, worked out afterwards.
 		for column, recipe := range p.data.Recipes {

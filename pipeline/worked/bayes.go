@@ -75,6 +75,12 @@ func Posterior(w *compose.Writer, m *bayes.Model, confidence float64) {
 		if ls.Design.Columns[j].Term < 0 {
 			continue
 		}
+		if term := ls.Design.Terms[ls.Design.Columns[j].Term]; term.End-term.Start > 1 {
+			if j == term.Start {
+				s.say("worked.rule.joint", "name", w.Name(term.Name))
+			}
+			continue
+		}
 		lower, upper := b.value-point.value*scales[j].value, b.value+point.value*scales[j].value
 		s.interval(b, point, scales[j], lower, upper)
 		key := "worked.rule.open"

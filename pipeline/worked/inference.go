@@ -137,12 +137,12 @@ func (s *sheet) test(m *ols.Model, c ols.Coefficient, b, spread, critical *numbe
 
 func (s *sheet) determination(m *ols.Model, fit solved, k *number, count string) {
 	s.say("worked.r2")
-	s.show(s.given(`R^2`, m.R2).from(`1 - \frac{S_e}{S_{yy}}`, `1 - \frac{<0>}{<1>}`, func(x []float64) float64 { return 1 - x[0]/x[1] }, fit.rss, fit.tss))
+	s.show(s.given(`R^2`, exactly(m.R2, 1e-10)).from(`1 - \frac{S_e}{S_{yy}}`, `1 - \frac{<0>}{<1>}`, func(x []float64) float64 { return 1 - x[0]/x[1] }, fit.rss, fit.tss))
 	if fit.sxx != nil {
 		r := s.given(`r`, m.Stats[1].Cor).from(`\frac{S_{xy}}{\sqrt{S_{xx} S_{yy}}}`, `\frac{<0>}{\sqrt{<1> \times <2>}}`,
 			func(x []float64) float64 { return x[0] / math.Sqrt(x[1]*x[2]) }, fit.sxy, fit.sxx, fit.tss)
 		s.say("worked.correlation")
-		s.show(r, s.given(`R^2`, m.R2).from(`r^2`, `[0]^2`, func(x []float64) float64 { return x[0] * x[0] }, r))
+		s.show(r, s.given(`R^2`, exactly(m.R2, 1e-10)).from(`r^2`, `[0]^2`, func(x []float64) float64 { return x[0] * x[0] }, r))
 	}
 	total, numbers, lost := `(n - 1)`, `(<1> - 1)`, 1.0
 	if !m.Design.Intercept {

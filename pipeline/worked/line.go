@@ -19,6 +19,24 @@ type solved struct {
 
 func quotient(x []float64) float64 { return x[0] / x[1] }
 
+// exactly returns v, or 0 if it is only what rounding leaves of numbers of the given size.
+func exactly(v, size float64) float64 {
+	if math.Abs(v) < 1e-14*size {
+		return 0
+	}
+	return v
+}
+
+func coefficient(fit *ols.Solution, j int) float64 {
+	if fit.Design.Columns[j].Term < 0 {
+		return exactly(fit.Beta[j], math.Abs(fit.Response.Mean))
+	}
+	if !fit.Design.Intercept {
+		return fit.Beta[j]
+	}
+	return exactly(fit.Beta[j], fit.Response.SD/fit.Stats[j].SD)
+}
+
 func (s *sheet) solve(fit *ols.Solution) solved {
 	if d := fit.Design; d.Intercept && len(d.Columns) == 2 && d.Weights == nil {
 		return s.solveLine(fit)
@@ -41,14 +59,14 @@ func (s *sheet) solveLine(fit *ols.Solution) solved {
 	square := func(x []float64) float64 { return x[0] - x[1]*x[1]/x[2] }
 	sxx := s.given(`S_{xx}`, centred[1][1]).from(`\sum x_i^2 - \frac{(\sum x_i)^2}{n}`, `<0> - \frac{[1]^2}{<2>}`, square, sumXX, sumX, n)
 	syy := s.given(`S_{yy}`, fit.TSS).from(`\sum y_i^2 - \frac{(\sum y_i)^2}{n}`, `<0> - \frac{[1]^2}{<2>}`, square, sumYY, sumY, n)
-	sxy := s.given(`S_{xy}`, centred[1][2]).from(`\sum x_i y_i - \frac{\sum x_i \sum y_i}{n}`, `<0> - \frac{<1> \times [2]}{<3>}`,
+	sxy := s.given(`S_{xy}`, exactly(centred[1][2], math.Sqrt(centred[1][1])*math.Sqrt(fit.TSS))).from(`\sum x_i y_i - \frac{\sum x_i \sum y_i}{n}`, `<0> - \frac{<1> \times [2]}{<3>}`,
 		func(x []float64) float64 { return x[0] - x[1]*x[2]/x[3] }, sumXY, sumX, sumY, n)
 	s.say("worked.means")
 	s.show(meanX, meanY, sxx, sxy, syy)
 
-	slope := s.given(`\hat{\beta}`, fit.Beta[1]).from(`\frac{S_{xy}}{S_{xx}}`, `\frac{<0>}{<1>}`, quotient, sxy, sxx)
+	slope := s.given(`\hat{\beta}`, coefficient(fit, 1)).from(`\frac{S_{xy}}{S_{xx}}`, `\frac{<0>}{<1>}`, quotient, sxy, sxx)
 	lessProduct := func(x []float64) float64 { return x[0] - x[1]*x[2] }
-	intercept := s.given(`\hat{\alpha}`, fit.Beta[0]).from(`\bar{y} - \hat{\beta} \bar{x}`, `<0> - [1] \times [2]`, lessProduct, meanY, slope, meanX)
+	intercept := s.given(`\hat{\alpha}`, coefficient(fit, 0)).from(`\bar{y} - \hat{\beta} \bar{x}`, `<0> - [1] \times [2]`, lessProduct, meanY, slope, meanX)
 	s.say("worked.estimates")
 	s.show(slope, intercept)
 

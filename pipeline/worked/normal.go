@@ -39,7 +39,7 @@ func (s *sheet) solveNormalEquations(fit *ols.Solution) solved {
 	inverse := s.symmetric(p, func(i, j int) float64 { return floats.Dot(u[first+i], u[first+j]) })
 	var right []*number
 	for i := range p {
-		right = append(right, s.given("", sums[first+i][k]))
+		right = append(right, s.given("", exactly(sums[first+i][k], math.Sqrt(sums[first+i][first+i])*math.Sqrt(fit.TSS))))
 		for j := range i + 1 {
 			inverse[i][j].from("", "", func(x []float64) float64 { return inverseAt(x, p, i, j) }, distinct(product)...)
 		}
@@ -52,7 +52,7 @@ func (s *sheet) solveNormalEquations(fit *ols.Solution) solved {
 
 	var slopes []*number
 	for j := range p {
-		slopes = append(slopes, s.given(fmt.Sprintf(`\hat{\beta}_{%d}`, j+1), fit.Beta[first+j]).
+		slopes = append(slopes, s.given(fmt.Sprintf(`\hat{\beta}_{%d}`, j+1), coefficient(fit, first+j)).
 			from(fmt.Sprintf(`\sum_l c_{%dl} s_{ly}`, j+1), products(0, p, " + "), sumOfProducts, slices.Concat(inverse[j], right)...))
 	}
 	s.say("worked.slopes")
@@ -65,7 +65,7 @@ func (s *sheet) solveNormalEquations(fit *ols.Solution) solved {
 		for j := range means {
 			means[j] = s.given(fmt.Sprintf(`\bar{x}_{%d}`, j+1), fit.Stats[1+j].Mean)
 		}
-		intercept := s.given(`\hat{\beta}_0`, fit.Beta[0]).
+		intercept := s.given(`\hat{\beta}_0`, coefficient(fit, 0)).
 			from(`\bar{y} - \sum_j \hat{\beta}_j \bar{x}_j`, "<0> - "+products(1, p, " - "), less, slices.Concat([]*number{meanY}, slopes, means)...)
 		total := s.given(map[bool]string{true: "n", false: `\sum w_i`}[d.Weights == nil], fit.SumW)
 		corner = s.given(`c_{00}`, floats.Dot(u[0], u[0])).from(`\frac{1}{`+total.symbol+`} + \bar{x}^\top C \bar{x}`, "",
@@ -94,11 +94,7 @@ func (s *sheet) symmetric(p int, value func(i, j int) float64) [][]*number {
 	for i := range m {
 		m[i] = make([]*number, p)
 		for j := range i + 1 {
-			v := value(i, j)
-			if math.Abs(v) < 1e-13*math.Sqrt(value(i, i))*math.Sqrt(value(j, j)) {
-				v = 0 // rounding noise between orthogonal columns
-			}
-			m[i][j] = s.given("", v)
+			m[i][j] = s.given("", exactly(value(i, j), math.Sqrt(value(i, i))*math.Sqrt(value(j, j))))
 			m[j][i] = m[i][j]
 		}
 	}

@@ -6,6 +6,7 @@ package worked
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -148,6 +149,9 @@ func (s *sheet) given(symbol string, value float64) *number {
 // from makes n the result of a step.
 func (n *number) from(formula, pattern string, redo func(x []float64) float64, inputs ...*number) *number {
 	n.formula, n.pattern, n.redo, n.inputs = formula, pattern, redo, inputs
+	if slices.ContainsFunc(inputs, func(input *number) bool { return input.value == 0 }) && math.Abs(n.value) < 1e-12 && redo(printedValues(inputs)) == 0 {
+		n.value = 0 // what follows from an exact 0
+	}
 	return n
 }
 

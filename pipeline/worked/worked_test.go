@@ -99,3 +99,16 @@ func TestEveryStepComesOutOnACalculator(t *testing.T) {
 		}
 	}
 }
+
+func TestExactZerosPrintAsZero(t *testing.T) {
+	x := []float64{0.1, 0.2, 0.3, 0.4, 0.5}
+	for _, y := range [][]float64{{1.1, 1.7, 1.9, 1.7, 1.1}, {0.4, 0.5, 0.9, 1.1, 1.6}} {
+		w := compose.NewWriter("en", 3)
+		LeastSquares(w, modeltest.OLS(t, &frame.Frame{Rows: 5, Columns: []*frame.Column{frame.NewNumbers("x", x), frame.NewNumbers("y", y)}}, "y ~ x").OLS)
+		for _, b := range w.Blocks {
+			if e, ok := b.(doc.Equation); ok && strings.Contains(e.TeX, `10^{-`) {
+				t.Error(e.TeX)
+			}
+		}
+	}
+}
