@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/reportgen/reportgen/internal/diag"
 	"github.com/reportgen/reportgen/internal/names"
@@ -102,7 +103,7 @@ func reportName(folder, file string) (string, error) {
 		}
 	}
 	name := filepath.ToSlash(strings.TrimSuffix(rel, filepath.Ext(rel)))
-	if !filepath.IsLocal(name) || strings.HasPrefix(path.Base(name), ".") {
+	if !filepath.IsLocal(name) || strings.HasPrefix(path.Base(name), ".") || strings.ContainsFunc(name, unicode.IsControl) {
 		return "", diag.Pos{File: file}.Errorf("the spec's name cannot be the name of a report's folder").
 			WithHint("rename it, for example to report.yaml")
 	}

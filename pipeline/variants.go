@@ -148,7 +148,7 @@ func (s *specBuild) collect(v int, a answered) error {
 // finish puts the variants that were built in place. Class files must agree with every handout,
 // so when a variant has failed the new ones are dropped and the old ones go too.
 func (s *specBuild) finish() error {
-	if s.built == 0 {
+	if rebuiltElsewhere := s.batch.Shard.Count > 1 && s.scope.DropClassFiles; s.built == 0 && !rebuiltElsewhere {
 		return nil
 	}
 	result := &s.job.result

@@ -96,7 +96,7 @@ func changedObject(name string, was, now map[string]any) (changes []string) {
 	for _, key := range slices.Compact(keys) {
 		slack := noiseOfNeighbours * largest
 		switch key {
-		case "p", "f_p": // a tail probability is accurate however small it is
+		case "p", "f_p", "durbin_watson_p": // a tail probability is accurate however small it is
 			slack = 0
 		case "rhat":
 			slack = noiseOfRHat

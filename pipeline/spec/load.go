@@ -40,6 +40,9 @@ func Load(path string, o Overrides) (*Spec, error) {
 
 // ReadFile reads a file of at most limit bytes. Its error is the cause alone, without the path.
 func ReadFile(path string, limit int64) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, errors.New("it is not a regular file") // opening a pipe could wait for ever
+	}
 	file, err := os.Open(path)
 	var data []byte
 	if err == nil {

@@ -89,7 +89,7 @@ const maxSearchedColumn = 2000
 func (p Place) inside(offset int) diag.Pos {
 	line, column := p.node.Line, p.node.Column-1
 	found := p.source.pos(line, column+1)
-	if column > maxSearchedColumn {
+	if line == 0 || column > maxSearchedColumn { // the command line has no lines
 		return found
 	}
 	if p.node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
