@@ -6,7 +6,6 @@ import (
 
 	"github.com/reportgen/reportgen/analyses/frame"
 	"github.com/reportgen/reportgen/internal/expression"
-	"github.com/reportgen/reportgen/internal/tree"
 	"github.com/reportgen/reportgen/pipeline/spec"
 )
 
@@ -57,7 +56,8 @@ func (d *Data) derive(s *spec.Data) error {
 }
 
 func (d *Data) compute(name string, text spec.Text) (*frame.Column, error) {
-	scope := expression.Scope{Frame: d.Frame, Values: tree.New("params", d.Params), Random: d.Random.With("derive", name)}
+	scope := d.Scope()
+	scope.Random = d.Random.With("derive", name)
 	e, err := Compile(text, expression.ForColumn, scope)
 	if err != nil {
 		return nil, err

@@ -36,6 +36,11 @@ type Data struct {
 	Random random.Key
 }
 
+// Scope is what an expression over the rows sees: the columns and params.
+func (d *Data) Scope() expression.Scope {
+	return expression.Scope{Frame: d.Frame, Values: tree.New("params", d.Params)}
+}
+
 // Filtered says what a `where` did.
 type Filtered struct {
 	Condition  string
@@ -92,7 +97,7 @@ func (d *Data) choose(s *spec.Spec, v Variant) {
 func (d *Data) deriveAndFilter(s *spec.Data) error {
 	deriveErr := d.derive(s)
 	var err error
-	d.Frame, d.Where, err = Filter(s.Where, expression.Scope{Frame: d.Frame, Values: tree.New("params", d.Params)})
+	d.Frame, d.Where, err = Filter(s.Where, d.Scope())
 	return errors.Join(deriveErr, err)
 }
 

@@ -95,12 +95,10 @@ func readings(w *compose.Writer, m Model) []reading {
 	for _, t := range tangles(m.Design) {
 		var r reading
 		estimable := false
-		for _, term := range t.terms {
-			for j := term.Start; j < term.End; j++ {
-				if b := m.coef(j); !math.IsNaN(b.Value) {
-					estimable, r.clear = true, r.clear || excludesZero(b)
-					r.strength = max(r.strength, zeroIfNaN(math.Abs(m.std(j).Value)))
-				}
+		for _, j := range t.columns() {
+			if b := m.coef(j); !math.IsNaN(b.Value) {
+				estimable, r.clear = true, r.clear || excludesZero(b)
+				r.strength = max(r.strength, zeroIfNaN(math.Abs(m.std(j).Value)))
 			}
 		}
 		switch f := t.lone(); {

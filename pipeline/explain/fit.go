@@ -86,8 +86,11 @@ func Estimates(w *compose.Writer, m Model) error {
 		w.Paragraph(w.Say(choose(m.Bayes == nil || m.Bayes.UndefinedMoments, "ols.equation", "bayes.equation")))
 		w.Equation(equation)
 	}
-	interpret(w, m)
-	Finding(w, m)
+	if !m.OLS.ConstantResponse {
+		all := readings(w, m)
+		interpret(w, m, all)
+		sumUp(w, m, all)
+	}
 	if m.Bayes != nil {
 		quantities(w, m)
 		criteria(w, m)

@@ -119,8 +119,9 @@ func predictionTable(w *compose.Writer, m Model, p Predicted, all []ols.Predicti
 		return shown([]any{round(mean.Value), round(mean.SE), round(mean.Lower), round(mean.Upper), round(fresh.Lower), round(fresh.Upper), w.Number(math.Pow(y.base, mean.Value))})
 	})
 	t.Caption = w.Say("predict.caption", "y", m.responseLabel(w), "level", compose.Percent(p.Level))
+	samplingError := largestError(p.Bayes)
 	t.Footnote = w.Sentences(t.Footnote, choose(y.base > 0, w.Say("predict.back"), nil),
-		choose(largestError(p.Bayes) > 0, w.Say("predict.error", "error", doc.Significant(largestError(p.Bayes), 1)), nil),
+		choose(samplingError > 0, w.Say("predict.error", "error", doc.Significant(samplingError, 1)), nil),
 		choose(len(all) > len(t.Rows), w.Say("predict.first", "n", len(t.Rows)), nil))
 	w.Table(t)
 }

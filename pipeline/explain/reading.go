@@ -11,11 +11,7 @@ import (
 )
 
 // interpret says what the coefficients and the fit mean.
-func interpret(w *compose.Writer, m Model) {
-	if m.OLS.ConstantResponse {
-		return
-	}
-	all := readings(w, m)
+func interpret(w *compose.Writer, m Model, all []reading) {
 	var lead []doc.Text
 	if len(all) > 1 {
 		lead = append(lead, w.Say("effect.lead"), w.Once("effect.lesson"))
@@ -162,7 +158,7 @@ func strength(w *compose.Writer, m Model, slopes []int) doc.Text {
 	sentence := w.Say(choose(len(slopes) == len(m.Design.Terms), "strength", "strength.straight"), "a", w.Name(m.Design.Columns[slopes[0]].Name), "b", w.Name(m.Design.Columns[slopes[1]].Name),
 		"first", w.Ratio(a.Value), "second", w.Ratio(b.Value))
 	sentence = w.Sentences(w.Once("strength.lesson"), sentence)
-	nearest := choose(excludesZero(a), min(math.Abs(a.Lower), math.Abs(a.Upper)), 0)
+	nearest := min(math.Abs(a.Lower), math.Abs(a.Upper))
 	if nearest < max(math.Abs(b.Lower), math.Abs(b.Upper)) {
 		return w.Sentences(sentence, w.Say("strength.overlap"))
 	}
@@ -204,22 +200,28 @@ func fTest(w *compose.Writer, f float64, df1, df2 int) doc.Text {
 
 // Finding sums the model up by its strongest clear association, its R², and what undermines them.
 func Finding(w *compose.Writer, m Model) {
-	if m.Superseded || m.OLS.ConstantResponse {
+	if !m.OLS.ConstantResponse {
+		sumUp(w, m, readings(w, m))
+	}
+}
+
+func sumUp(w *compose.Writer, m Model, all []reading) {
+	if m.Superseded {
 		return
 	}
 	var sentences []doc.Text
 	if m.Where.Condition != "" {
 		sentences = append(sentences, w.Say("finding.where", "condition", compose.Code(m.Where.Condition)))
 	}
-	sentences = append(sentences, headline(w, m), shareExplained(w, m))
+	sentences = append(sentences, headline(w, m, all), shareExplained(w, m))
 	if m.Bayes != nil {
 		sentences = append(sentences, choose(conflicts(m) != nil, w.Say("finding.conflict"), nil), choose(m.Bayes.PoorMixing, w.Say("finding.poor_mixing"), nil))
 	}
 	w.Find(sentences...)
 }
 
-func headline(w *compose.Writer, m Model) doc.Text {
-	ranked := strongestFirst(readings(w, m))
+func headline(w *compose.Writer, m Model, all []reading) doc.Text {
+	ranked := strongestFirst(all)
 	if len(ranked) == 0 {
 		return interceptReading(w, m)
 	}

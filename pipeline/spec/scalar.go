@@ -99,9 +99,11 @@ func (d *decoder) number(at Place, key string, r rules, whole bool) float64 {
 	return 0
 }
 
+var numberSpelling = strings.NewReplacer("−", "-", "_", "")
+
 // parseNumber reads a decimal number, whatever YAML would make of it: 010 is ten.
 func parseNumber(text string) (float64, bool) {
-	text = strings.NewReplacer("−", "-", "_", "").Replace(width.Narrow.String(strings.TrimSpace(text)))
+	text = numberSpelling.Replace(width.Narrow.String(strings.TrimSpace(text)))
 	v, err := strconv.ParseFloat(text, 64)
 	return v, err == nil && strings.Trim(text, "0123456789+-.eE") == ""
 }

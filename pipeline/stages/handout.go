@@ -105,10 +105,14 @@ func (p *Program) checkHandout() error {
 
 // Withheld lists the columns that formulas name but that data.handout neither has nor determines.
 func (p *Program) Withheld() (all []string) {
-	if p.spec.Data.Handout == nil || p.Handout() == nil {
+	if p.spec.Data.Handout == nil {
 		return nil
 	}
-	handed := p.Handout().Names()
+	handout := p.Handout()
+	if handout == nil {
+		return nil
+	}
+	handed := handout.Names()
 	known := p.determinedBy(func(column string) bool { return slices.Contains(handed, column) })
 	for _, c := range p.data.Frame.Columns {
 		if p.isNamed(c.Name) && !known(c.Name) {

@@ -221,7 +221,7 @@ func (p *planner) rows(where spec.Text) (*frame.Frame, dataset.Filtered, error) 
 	if p.data.Moments != nil {
 		return nil, dataset.Filtered{}, dataset.Refuse(map[string]spec.Place{"where": where.Place}, dataset.NeedsRows)
 	}
-	f, filtered, err := dataset.Filter(where, expression.Scope{Frame: p.data.Frame, Values: tree.New("params", p.data.Params)})
+	f, filtered, err := dataset.Filter(where, p.data.Scope())
 	p.imply(where.Place, filtered.Columns...)
 	return f, filtered, err
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/reportgen/reportgen/internal/expression"
 	"github.com/reportgen/reportgen/internal/names"
 	"github.com/reportgen/reportgen/internal/table"
-	"github.com/reportgen/reportgen/internal/tree"
 	"github.com/reportgen/reportgen/pipeline/dataset"
 	"github.com/reportgen/reportgen/pipeline/explain"
 	"github.com/reportgen/reportgen/pipeline/spec"
@@ -31,7 +30,7 @@ type points struct {
 }
 
 func (p *planner) points(o *spec.Predict, d *design.Design) (*points, error) {
-	given := &points{options: o, fileName: map[string]string{}, scope: expression.Scope{Frame: p.data.Frame, Values: tree.New("params", p.data.Params)}}
+	given := &points{options: o, fileName: map[string]string{}, scope: p.data.Scope()}
 	if o.At != nil {
 		return given, errors.Join(p.checkPointNames(o.At), dataset.Refuse(map[string]spec.Place{"encoding": o.Encoding.Place}, "says how to read a file, and there is none"))
 	}

@@ -118,10 +118,10 @@ func (p *Program) line(text spec.Text) (string, error) {
 }
 
 func (t *template) fill(r *Results) ([]doc.Block, error) {
-	w := r.program.NewWriter()
+	w, scope := r.program.NewWriter(), r.scope()
 	values := make([]markup.Value, len(t.values))
 	for i, e := range t.values {
-		value, err := e.Value(r.scope())
+		value, err := e.Value(scope)
 		if err != nil {
 			return nil, t.text.Locate(diag.Shift(err, t.Values[i].Offset))
 		}
