@@ -4,6 +4,7 @@ package frame
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"time"
 
@@ -71,6 +72,11 @@ func (c *Column) IsMissing(i int) bool {
 		return c.Codes[i] < 0
 	}
 	return math.IsNaN(c.Numbers[i])
+}
+
+// IsWhole reports whether none of the column's numbers has a fraction.
+func (c *Column) IsWhole() bool {
+	return !slices.ContainsFunc(c.Numbers, func(v float64) bool { return v != math.Trunc(v) && !math.IsNaN(v) })
 }
 
 // Cell returns cell i as text that reads back to the same value, or "" if it is missing.

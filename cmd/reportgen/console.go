@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -180,12 +179,4 @@ func count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// located returns where an error points, if anywhere.
-func located(err error) diag.Pos {
-	if e, ok := errors.AsType[*diag.Error](err); ok {
-		return e.Pos
-	}
-	return diag.Pos{}
 }

@@ -29,7 +29,7 @@ type notice struct {
 }
 
 func errorNotice(spec string, err error) notice {
-	if pos := located(err); pos.File != "" {
+	if pos := diag.PosOf(err); pos.File != "" {
 		return notice{pos: pos, text: err.Error()}
 	}
 	return notice{pos: diag.Pos{File: spec}, text: cmp.Or(spec, "reportgen") + ": " + err.Error()}

@@ -116,6 +116,14 @@ func Shift(err error, offset int) error {
 	return errors.Join(all...)
 }
 
+// PosOf returns where an error points, if anywhere.
+func PosOf(err error) Pos {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Pos
+	}
+	return Pos{}
+}
+
 // Flatten lists the distinct errors inside err, which may be nested errors.Join values.
 func Flatten(err error) []error {
 	if err == nil {

@@ -157,7 +157,7 @@ func naturalStep(v *design.Variable, sd float64) float64 {
 		return 1
 	}
 	step := math.Pow10(int(math.Floor(math.Log10(1.5*sd) + 1e-9)))
-	if step < 1 && v.Column != nil && !slices.ContainsFunc(v.Column.Numbers, func(x float64) bool { return math.Abs(x-math.Trunc(x)) > 0 }) {
+	if step < 1 && v.Column != nil && v.Column.IsWhole() {
 		return 1
 	}
 	return step

@@ -17,23 +17,23 @@ const maxErrors = 100
 func tidy(s *spec.Spec, err error) error {
 	undecoded := map[[2]int]bool{}
 	for _, fault := range s.Faults {
-		if pos := position(fault); pos.File == s.Path {
+		if pos := diag.PosOf(fault); pos.File == s.Path {
 			undecoded[[2]int{pos.Line, pos.Column}] = true
 		}
 	}
 	all := slices.DeleteFunc(diag.Flatten(err), func(err error) bool {
-		pos := position(err)
+		pos := diag.PosOf(err)
 		return pos.File == s.Path && undecoded[[2]int{pos.Line, pos.Column}]
 	})
 	all = slices.Concat(diag.Flatten(errors.Join(s.Faults...)), all)
 	files := map[string]int{}
 	for _, one := range all {
-		if file := position(one).File; files[file] == 0 {
+		if file := diag.PosOf(one).File; files[file] == 0 {
 			files[file] = len(files) + 1
 		}
 	}
 	slices.SortStableFunc(all, func(a, b error) int {
-		p, q := position(a), position(b)
+		p, q := diag.PosOf(a), diag.PosOf(b)
 		return slices.Compare([]int{files[p.File], p.Line, p.Column}, []int{files[q.File], q.Line, q.Column})
 	})
 	all = slices.CompactFunc(all, func(a, b error) bool {
@@ -45,11 +45,4 @@ func tidy(s *spec.Spec, err error) error {
 		all = append(all[:maxErrors], fmt.Errorf("%s: %d more errors are not shown", s.Path, more))
 	}
 	return errors.Join(all...)
-}
-
-func position(err error) diag.Pos {
-	if located, ok := errors.AsType[*diag.Error](err); ok {
-		return located.Pos
-	}
-	return diag.Pos{}
 }

@@ -1,7 +1,6 @@
 package scaffold
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -41,7 +40,7 @@ func unsuitable(c *frame.Column, rows []int32) string {
 		return isConstant
 	case c.Type == frame.Text && (2*distinct > len(rows) || distinct > maxLevels) && slices.Contains(calendarNames, names.Fold(c.Name)):
 		return isCalendar
-	case c.Type == frame.Text && 2*distinct > len(rows), c.Type == frame.Number && namesIdentifier(c.Name) && isWhole(c):
+	case c.Type == frame.Text && 2*distinct > len(rows), c.Type == frame.Number && namesIdentifier(c.Name) && c.IsWhole():
 		return isIdentifier
 	case c.Type == frame.Text && distinct > maxLevels:
 		return isManyLevels
@@ -103,10 +102,6 @@ func countDistinct(c *frame.Column, rows []int32) int {
 		}
 	}
 	return len(seen)
-}
-
-func isWhole(c *frame.Column) bool {
-	return !slices.ContainsFunc(c.Numbers, func(v float64) bool { return v != math.Trunc(v) && !math.IsNaN(v) })
 }
 
 func countsRows(c *frame.Column) bool {
