@@ -81,16 +81,26 @@ func TestAPanicFailsOnlyItsOwnReport(t *testing.T) {
 	}
 }
 
+// settledHeap returns the live heap without the reports in flight. Workers run a little ahead of a
+// blocked Progress before they stop, so the first collections still count their garbage.
+func settledHeap() uint64 {
+	sizes := make([]uint64, 30)
+	for i := range sizes {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		sizes[i] = stats.HeapAlloc
+	}
+	return slices.Min(sizes)
+}
+
 func TestMemoryIsFlatOver2000Variants(t *testing.T) {
 	const variants, early, late = 2000, 200, 1990
 	live := map[int]uint64{}
 	options := Options{Out: t.TempDir(), Formats: []string{"md"}, Jobs: 2, Set: []string{fmt.Sprint("each.count=", variants)}}
 	options.Progress = func(done, _ int) {
 		if done == early || done == late {
-			var stats runtime.MemStats
-			runtime.GC()
-			runtime.ReadMemStats(&stats)
-			live[done] = stats.HeapAlloc
+			live[done] = settledHeap()
 		}
 	}
 	summary, err := Build(t.Context(), []string{"testdata/specs/quiz.yaml"}, options)
